@@ -23,6 +23,7 @@ function(_ctnn_build_step target step)
 "set(step ${step})
 set(source [==[${folder}/main.cpp]==])
 set(include_folders [==[$<TARGET_PROPERTY:${target},${usage}INCLUDE_DIRECTORIES>]==])
+set(boost_folder [==[${CTNN_BOOST_INCLUDE_DIR}]==])
 set(definitions [==[$<TARGET_PROPERTY:${target},${usage}COMPILE_DEFINITIONS>]==])
 " CONDITION $<COMPILE_LANGUAGE:CXX>)
 

@@ -4,16 +4,23 @@ if(NOT CMAKE_SCRIPT_MODE_FILE)
     function(ctnn_must_fail source)
         cmake_path(ABSOLUTE_PATH source)
         cmake_path(GET source STEM name)
+        set(most_lines 20) # Newer compilers quote more of the source around the same error.
+        if("${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}" MATCHES "^(GNU 12|Clang 19)\\.")
+            set(most_lines 15)
+        endif()
         if(NOT CTNN_SANITIZE)
-            add_test(NAME fail.${name} COMMAND "${CMAKE_COMMAND}"
+            add_test(NAME fail.${name} COMMAND "${CMAKE_COMMAND}" -DMOST_LINES=${most_lines}
                 "-DCOMPILER=${CMAKE_CXX_COMPILER}" "-DSOURCE=${source}" "-DINCLUDE=${PROJECT_SOURCE_DIR}/include"
+                "-DBOOST=${CTNN_BOOST_INCLUDE_DIR}" "-DSTANDARD=${CMAKE_CXX_STANDARD}"
                 -P "${CMAKE_CURRENT_FUNCTION_LIST_FILE}")
         endif()
     endfunction()
     return()
 endif()
 
-set(most_lines 15)
+if(NOT STANDARD)
+    set(STANDARD 20)
+endif()
 
 file(STRINGS "${SOURCE}" first_line LIMIT_COUNT 1)
 if(NOT first_line MATCHES "^// error: (.+)")
@@ -21,7 +28,7 @@ if(NOT first_line MATCHES "^// error: (.+)")
 endif()
 set(expected "${CMAKE_MATCH_1}")
 
-execute_process(COMMAND "${COMPILER}" -std=c++20 -fsyntax-only "-I${INCLUDE}" "${SOURCE}"
+execute_process(COMMAND "${COMPILER}" -std=c++${STANDARD} -fsyntax-only "-I${INCLUDE}" -idirafter "${BOOST}" "${SOURCE}"
     RESULT_VARIABLE status ERROR_VARIABLE output)
 string(REPLACE "\\'" "'" output "${output}") # GCC escapes quotes in a template argument.
 string(REGEX REPLACE "\"}, [a-z:]*words<[0-9]+>{\"" " " output "${output}") # Clang 19 gets the sentence in pieces.
@@ -34,6 +41,6 @@ if(status EQUAL 0)
     message(FATAL_ERROR "It compiled.")
 elseif(place EQUAL -1)
     message(FATAL_ERROR "The first error does not say: ${expected}\n${output}")
-elseif(lines GREATER most_lines)
-    message(FATAL_ERROR "The error takes ${lines} lines, and the most is ${most_lines}:\n${output}")
+elseif(lines GREATER MOST_LINES)
+    message(FATAL_ERROR "The error takes ${lines} lines, and the most is ${MOST_LINES}:\n${output}")
 endif()

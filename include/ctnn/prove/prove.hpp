@@ -87,7 +87,15 @@ inline constexpr bool proved =
 } // namespace ctnn
 
 /// `CTNN_PROVED(net, claim);` is `static_assert(proved<net, claim>)` for longer proofs.
-#define CTNN_PROVED(...) CTNN_DETAIL_PROVED(CTNN_DETAIL_NUMBERED(__COUNTER__), __VA_ARGS__)
+#define CTNN_PROVED(...)                                                                                               \
+    _Pragma("GCC diagnostic push") CTNN_DETAIL_ALLOW_COUNTER CTNN_DETAIL_PROVED(CTNN_DETAIL_NUMBERED(__COUNTER__),     \
+                                                                                __VA_ARGS__)
+
+#ifdef __clang__ // Newer versions call `__COUNTER__` an extension under -Wpedantic.
+#define CTNN_DETAIL_ALLOW_COUNTER _Pragma("clang diagnostic ignored \"-Wc2y-extensions\"")
+#else
+#define CTNN_DETAIL_ALLOW_COUNTER
+#endif
 
 #define CTNN_DETAIL_NUMBERED(number) CTNN_DETAIL_PASTED(ctnn_proof_, number)
 #define CTNN_DETAIL_PASTED(first, second) first##second
@@ -95,7 +103,6 @@ inline constexpr bool proved =
 // The number differs from one source file to another, so the namespace lies in an unnamed one.
 // clang-format off
 #define CTNN_DETAIL_PROVED(space, ...)                                                                                 \
-    _Pragma("GCC diagnostic push")                                                                                     \
     _Pragma("GCC diagnostic ignored \"-Wunused-function\"")                                                            \
     namespace {                                                                                                        \
     CTNN_DETAIL_STAGES(space, ::ctnn::detail::proving_kind, ::ctnn::detail::pose(__VA_ARGS__))                         \

@@ -77,8 +77,11 @@ private:
         using type = typename Lanes::type;
         static constexpr type zero = type{} + 0; // GCC 12 cannot evaluate a member that is a vector in braces.
 
-        type low = zero, high = zero;
-        type mixed = zero, low_in_mixed = zero; ///< Since the last `take_apart`.
+        type low, high;
+        type mixed, low_in_mixed; ///< Since the last `take_apart`.
+
+        // Not an aggregate, because GCC 16 then cannot `bit_cast` the sums.
+        [[gnu::always_inline]] constexpr sums() : low(zero), high(zero), mixed(zero), low_in_mixed(zero) {}
 
         [[gnu::always_inline]] constexpr void add(const type& weights, const auto& inputs) {
             Lanes::add_products(mixed, Lanes::halves(weights), inputs);
