@@ -53,13 +53,11 @@ inline bool is_reserved(std::string_view name) {
     constexpr std::string_view taken =
         " alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t class"
         " co_await co_return co_yield compl concept const const_cast consteval constexpr constinit continue"
-        " contract_assert decltype default delete do double dynamic_cast else enum explicit export extern false float "
-        "for"
-        " friend goto if inline int long mutable namespace new noexcept not not_eq nullptr operator or or_eq private"
-        " protected public register reinterpret_cast requires return short signed sizeof static static_assert "
-        "static_cast"
-        " struct switch template this thread_local throw true try typedef typeid typename typeof union unsigned using"
-        " virtual void volatile wchar_t while xor xor_eq"
+        " contract_assert decltype default delete do double dynamic_cast else enum explicit export extern false"
+        " float for friend goto if inline int long mutable namespace new noexcept not not_eq nullptr operator or"
+        " or_eq private protected public register reinterpret_cast requires return short signed sizeof static"
+        " static_assert static_cast struct switch template this thread_local throw true try typedef typeid typename"
+        " typeof union unsigned using virtual void volatile wchar_t while xor xor_eq"
         " boost ctnn linux main NULL size_t std unix "; // Not keywords, but defined at global scope wherever ctnn is.
     return name.starts_with('_') || name.find("__") != std::string_view::npos ||
            taken.find(' ' + std::string(name) + ' ') != std::string_view::npos;

@@ -43,3 +43,10 @@ constexpr std::size_t affine_roundings(std::size_t inputs) {
 }
 
 } // namespace ctnn::math
+
+namespace ctnn::detail {
+
+template <class Layer>
+concept only_moves = requires { requires Layer::only_moves; };
+
+} // namespace ctnn::detail

@@ -13,19 +13,11 @@
 
 namespace ctnn {
 
-/// In row-major order.
-template <math::scalar T, std::size_t Size>
-struct constant_numbers {
-    per_neuron<T, Size, false> weights;
-
-    static constexpr auto sections() { return boost::hana::make_basic_tuple(&constant_numbers::weights); }
-};
-
 namespace detail {
 
 template <class T, tensor_shape Shape, int Start>
 struct holding_constant : layer_defaults {
-    using parameters = constant_numbers<T, Shape.size()>;
+    using parameters = weights_alone<T, Shape.size()>; // In row-major order.
 
     static constexpr void initialize(auto& table, math::random_numbers& /*random*/) {
         for (T& number : table.at[0].at) {

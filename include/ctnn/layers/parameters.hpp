@@ -139,6 +139,14 @@ struct factors_and_biases {
     }
 };
 
+/// One number for each channel, and no biases.
+template <math::scalar T, std::size_t Channels>
+struct weights_alone {
+    per_neuron<T, Channels, false> weights;
+
+    static constexpr auto sections() { return boost::hana::make_basic_tuple(&weights_alone::weights); }
+};
+
 /// The parameters, and the table, of a layer that has none.
 struct no_parameters {
     static constexpr std::size_t rows = 0;

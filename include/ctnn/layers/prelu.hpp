@@ -8,13 +8,6 @@
 
 namespace ctnn {
 
-template <math::scalar T, std::size_t Channels>
-struct prelu_slopes {
-    per_neuron<T, Channels, false> weights;
-
-    static constexpr auto sections() { return boost::hana::make_basic_tuple(&prelu_slopes::weights); }
-};
-
 namespace detail {
 
 struct prelu_line {
@@ -43,7 +36,7 @@ template <int Axis = 0>
 struct prelu {
     template <math::scalar T, tensor_shape In>
     struct on : detail::linewise<detail::prelu_line, In, Axis> {
-        using parameters = prelu_slopes<T, In.along(Axis)>;
+        using parameters = weights_alone<T, In.along(Axis)>;
         static constexpr std::size_t multiply_adds = In.size();
 
         static constexpr void initialize(auto& table, math::random_numbers& /*random*/) {

@@ -76,6 +76,18 @@ using sample_of = std::remove_cvref_t<decltype(*std::data(std::declval<const Row
 template <class Rows>
 inline constexpr std::size_t row_count = decltype(std::span(std::declval<const Rows&>()))::extent;
 
+template <class T>
+inline constexpr const char* scalar_name = sizeof(T) == 4 ? "float" : "double";
+
+/// Why `Net` cannot read the inputs of such samples.
+template <class Net, class Sample>
+inline constexpr meta::sentence input_complaint =
+    meta::require(Sample::input_size == Net::input_size, "the samples have ",
+                  meta::counted{Sample::input_size, "input"}, " but the network takes ", Net::input_size) |
+    meta::require(std::is_same_v<typename Sample::value_type, typename Net::value_type>, "the samples hold ",
+                  scalar_name<typename Sample::value_type>, " but the network computes in ",
+                  scalar_name<typename Net::value_type>);
+
 } // namespace detail
 
 namespace concepts {

@@ -59,5 +59,21 @@ constexpr meta::sentence refutation(const std::array<T, Inputs>& input, const st
                          listed<T, Outputs>{output, 55});
 }
 
+enum class proof_obstacle : std::uint8_t { none, bad_claim, no_bounds, overflow, rounding, depth };
+
+constexpr meta::sentence why_unknown(proof_obstacle obstacle, std::size_t unbounded_layer, std::size_t most_cuts) {
+    using enum proof_obstacle;
+    constexpr const char* undecided = "no counterexample turned up, but ";
+    return meta::require(obstacle != no_bounds, undecided, "layer ", unbounded_layer,
+                         " states no bounds: see ctnn/layers/bounds.hpp") |
+           meta::require(obstacle != overflow, undecided,
+                         "an overflow or a NaN inside the network cannot be ruled out: try a smaller box") |
+           meta::require(obstacle != rounding, undecided,
+                         "the claim is within rounding error of failing: give it some margin") |
+           meta::require(obstacle != depth, undecided, most_cuts,
+                         " cuts in a row did not decide it: try a smaller box or a wider margin") |
+           meta::require(false, undecided, "the budget ran out: pass a larger proof_budget");
+}
+
 } // namespace detail
 } // namespace ctnn

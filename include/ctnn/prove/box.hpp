@@ -1,14 +1,12 @@
 // A box: every input whose numbers each lie between two limits, the limits included.
 #pragma once
 
-#include <ctnn/math/interval.hpp>
 #include <ctnn/math/range.hpp>
 #include <ctnn/meta/exactly.hpp>
 #include <ctnn/meta/sentence.hpp>
 
 #include <array>
 #include <cstddef>
-#include <limits>
 
 namespace ctnn {
 namespace detail {
@@ -49,46 +47,4 @@ template <math::scalar T, std::size_t Size>
     return around;
 }
 
-namespace detail {
-
-/// A box as the prover keeps it, with arrays that cost the evaluator no call.
-template <math::scalar T, std::size_t Size>
-struct plain_box {
-    T lower[Size], upper[Size];
-
-    static constexpr plain_box of(const box<Size, T>& given) {
-        plain_box plain{};
-        for (std::size_t i = 0; i < Size; ++i) {
-            plain.lower[i] = given.lower[i];
-            plain.upper[i] = given.upper[i];
-        }
-        return plain;
-    }
-
-    [[nodiscard]] constexpr double width(std::size_t axis) const { return double{upper[axis]} - lower[axis]; }
-
-    [[nodiscard]] constexpr math::range along(std::size_t axis) const {
-        return {math::interval<T>(lower[axis]).lower, math::interval<T>(upper[axis]).upper};
-    }
-
-    /// The number on one axis that is nearest to x.
-    [[nodiscard]] constexpr T nearest(std::size_t axis, double x) const {
-        return x <= lower[axis] ? lower[axis] : x >= upper[axis] ? upper[axis] : math::nearest_to<T>(x);
-    }
-
-    [[nodiscard]] constexpr meta::sentence complaint() const {
-        for (std::size_t i = 0; i < Size; ++i) {
-            if (!math::interval<T>(lower[i]).is_bounded() || !math::interval<T>(upper[i]).is_bounded()) {
-                return meta::require(false, "the limits of in<", i, "> must be finite, and at most 2^200 in size");
-            }
-            if (lower[i] > upper[i]) {
-                return meta::require(false, "the box is empty: the lower limit of in<", i,
-                                     "> is above its upper limit");
-            }
-        }
-        return {};
-    }
-};
-
-} // namespace detail
 } // namespace ctnn

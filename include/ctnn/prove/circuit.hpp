@@ -5,17 +5,15 @@
 
 #include <ctnn/meta/slot.hpp>
 #include <ctnn/network/network.hpp>
-#include <ctnn/prove/matrix_step.hpp>
+#include <ctnn/prove/choose_step.hpp>
 #include <ctnn/prove/relaxation.hpp>
 #include <ctnn/prove/steps.hpp>
-#include <ctnn/prove/terms_step.hpp>
 #include <ctnn/prove/worksheet.hpp>
 
 #include <array>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <type_traits>
 
 namespace ctnn {
 namespace concepts {
@@ -32,68 +30,6 @@ concept provable =
 } // namespace concepts
 
 namespace detail {
-
-template <class Graph, class Tensor>
-struct span_in {
-    static constexpr std::size_t first() {
-        std::size_t before = 0;
-        for (std::size_t i = 0; i < Tensor::index; ++i) {
-            before += Graph::facts[i].size;
-        }
-        return before;
-    }
-    using type = neuron_span<Tensor::index, first(), Tensor::size>;
-};
-
-template <auto Function>
-struct function_identity {};
-
-/// False for an heir that has replaced the `forward` which its inherited bounds describe.
-template <class Node, class... Sources>
-constexpr bool keeps_bounded_forward() {
-    using layer = typename Node::layer;
-    if constexpr (requires { requires !std::is_same_v<typename layer::bounded, layer>; }) {
-        using forward = void (*)(const table_given_to<Node>&, typename Node::result::values&,
-                                 const math::values<scalar_in<Node>, Sources::size>&...);
-        return requires {
-            requires std::is_same_v<function_identity<static_cast<forward>(&layer::forward)>,
-                                    function_identity<static_cast<forward>(&layer::bounded::forward)>>;
-        };
-    } else {
-        return true;
-    }
-}
-
-/// Stands for what `list_terms` receives, where only its being callable matters.
-struct any_listing {};
-
-template <class Node, class Own, class... Sources>
-auto choose_step() {
-    using layer = typename Node::layer;
-    constexpr bool summed = math::bounded_activation<typename activation_in<layer>::type>;
-    if constexpr (!keeps_bounded_forward<Node, Sources...>()) {
-        return std::type_identity<unbounded_step<Own>>{};
-    } else if constexpr (summed && requires { layer::matrix_inputs; }) {
-        return std::type_identity<matrix_step<Node, Own, Sources...>>{};
-    } else if constexpr (summed && (only_moves<layer> || requires(table_given_to<Node> table, any_listing sums) {
-                             { layer::list_terms(table, sums) } -> std::same_as<void>;
-                         })) {
-        return std::type_identity<terms_step<Node, Own, Sources...>>{};
-    } else if constexpr (gives_intervals<Node, Own, Sources...>) {
-        return std::type_identity<interval_step<Node, Own, Sources...>>{};
-    } else {
-        return std::type_identity<unbounded_step<Own>>{};
-    }
-}
-
-template <class Graph, class Node, class = typename Node::sources>
-struct step_for;
-
-template <class Graph, class Node, class... Source>
-struct step_for<Graph, Node, tensor_list<Source...>> {
-    using type = typename decltype(choose_step<Node, typename span_in<Graph, typename Node::result>::type,
-                                               typename span_in<Graph, Source>::type...>())::type;
-};
 
 template <class Net>
 constexpr std::size_t multiply_adds_of() {

@@ -5,6 +5,7 @@
 #include <ctnn/network/sample.hpp>
 #include <ctnn/prove/box.hpp>
 #include <ctnn/prove/condition.hpp>
+#include <ctnn/prove/plain_box.hpp>
 
 #include <array>
 #include <cstddef>

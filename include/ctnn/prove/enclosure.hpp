@@ -5,8 +5,8 @@
 #pragma once
 
 #include <ctnn/math/range.hpp>
-#include <ctnn/prove/box.hpp>
 #include <ctnn/prove/circuit.hpp>
+#include <ctnn/prove/plain_box.hpp>
 #include <ctnn/prove/relaxation.hpp>
 
 #include <cstddef>

@@ -5,6 +5,7 @@
 #include <ctnn/meta/sentence.hpp>
 #include <ctnn/network/effort.hpp>
 #include <ctnn/network/forward.hpp>
+#include <ctnn/network/sample.hpp>
 #include <ctnn/prove/circuit.hpp>
 #include <ctnn/prove/claim.hpp>
 #include <ctnn/prove/margin.hpp>
@@ -21,8 +22,8 @@ inline constexpr meta::sentence claim_complaint =
     meta::require(Claim::input_size == Net::input_size, "the claim's box has ",
                   meta::counted{Claim::input_size, "input"}, " but the network takes ", Net::input_size) |
     meta::require(std::is_same_v<typename Claim::value_type, typename Net::value_type>, "the claim's box holds ",
-                  sizeof(typename Claim::value_type) == 4 ? "float" : "double", " but the network computes in ",
-                  sizeof(typename Net::value_type) == 4 ? "float" : "double") |
+                  scalar_name<typename Claim::value_type>, " but the network computes in ",
+                  scalar_name<typename Net::value_type>) |
     meta::require(Claim::needs.inputs <= Net::input_size, "the claim names in<", Claim::needs.inputs - 1,
                   "> but the network has ", meta::counted{Net::input_size, "input"}) |
     meta::require(Claim::needs.outputs <= Net::output_size, "the claim names out<", Claim::needs.outputs - 1,

@@ -17,11 +17,8 @@
 
 namespace ctnn::detail {
 
-enum class proof_obstacle : std::uint8_t { none, bad_claim, no_bounds, overflow, rounding, depth };
-
 template <class Problem>
 class proof_job {
-    using T = typename Problem::value_type;
     using circuit_type = typename Problem::circuit_type;
     using box_type = typename judge<Problem>::box_type;
     static constexpr std::size_t inputs = circuit_type::inputs;
@@ -37,7 +34,7 @@ class proof_job {
     };
 
 public:
-    using answer_type = proof_answer<T, inputs, circuit_type::network_type::output_size>;
+    using answer_type = proof_answer<typename Problem::value_type, inputs, circuit_type::network_type::output_size>;
 
     /// A part that waits its turn, with all that was learnt about the larger one that it was cut from.
     struct region {
@@ -75,7 +72,8 @@ public:
         } else if (is_idle() && obstacle_ == proof_obstacle::none) {
             answer.verdict = verdict::holds;
         } else {
-            answer.reason = why_unknown();
+            answer.reason =
+                problem_->claim.complaint() | why_unknown(obstacle_, circuit_type::total.unbounded, most_waiting);
         }
         return answer;
     }
@@ -280,19 +278,8 @@ private:
         // The half where the bound is lowest comes first, since a counterexample is likelier there.
         box_type& later = postpone().where.box;
         const bool lower_first = work_.influence[axis] >= 0;
-        cut(lower_first ? here_.box : later, lower_first ? later : here_.box, axis);
+        box_type::cut(lower_first ? here_.box : later, lower_first ? later : here_.box, axis);
         begin(false);
-    }
-
-    /// Shares out the numbers on one axis between two copies of a box. Near zero, both keep zero.
-    static constexpr void cut(box_type& low, box_type& high, std::size_t axis) {
-        const T middle = low.nearest(axis, low.along(axis).middle());
-        if (__builtin_fabs(middle) < 2 * math::precision<T>::tiny && low.along(axis).contains(0)) {
-            low.upper[axis] = high.lower[axis] = low.nearest(axis, 0);
-        } else {
-            low.upper[axis] = middle < high.upper[axis] ? middle : low.lower[axis];
-            high.lower[axis] = math::next_above(low.upper[axis]);
-        }
     }
 
     /// The claim can no longer be proved. It may still be refuted, for which a little more time is worth spending.
@@ -303,21 +290,6 @@ private:
             limit_ = enough < limit_ ? enough : limit_;
         }
         phase_ = phase::idle;
-    }
-
-    [[nodiscard]] constexpr meta::sentence why_unknown() const {
-        using enum proof_obstacle;
-        constexpr const char* undecided = "no counterexample turned up, but ";
-        return problem_->claim.complaint() |
-               meta::require(obstacle_ != no_bounds, undecided, "layer ", circuit_type::total.unbounded,
-                             " states no bounds: see ctnn/layers/bounds.hpp") |
-               meta::require(obstacle_ != overflow, undecided,
-                             "an overflow or a NaN inside the network cannot be ruled out: try a smaller box") |
-               meta::require(obstacle_ != rounding, undecided,
-                             "the claim is within rounding error of failing: give it some margin") |
-               meta::require(obstacle_ != depth, undecided, most_waiting,
-                             " cuts in a row did not decide it: try a smaller box or a wider margin") |
-               meta::require(false, undecided, "the budget ran out: pass a larger proof_budget");
     }
 
     const Problem* problem_;

@@ -13,7 +13,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <type_traits>
 
 namespace ctnn::detail {
 
@@ -56,11 +55,8 @@ inline constexpr std::uint64_t interval_effort = 200;
 template <class Node>
 using scalar_in = typename Node::result::values::value_type;
 
-template <class Node>
-using table_given_to = std::conditional_t<Node::has_table, typename Node::table, no_parameters>;
-
 template <class Node, class Own, class... Sources>
-concept gives_intervals = requires(const table_given_to<Node>& table, math::intervals<scalar_in<Node>, Own::size>& y) {
+concept gives_intervals = requires(const typename Node::table& table, math::intervals<scalar_in<Node>, Own::size>& y) {
     Node::layer::bounds(table, y, math::intervals<scalar_in<Node>, Sources::size>{}...);
 };
 

@@ -9,9 +9,6 @@
 
 namespace ctnn::detail {
 
-template <class Layer>
-concept only_moves = requires { requires Layer::only_moves; };
-
 template <class Node, class Own, class... Sources>
 class terms_step : public step_defaults<Own> {
     using layer = typename Node::layer;

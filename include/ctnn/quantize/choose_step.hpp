@@ -1,9 +1,11 @@
 // Finds the int8 step for each layer, from what the layer says of itself.
 #pragma once
 
+#include <ctnn/layers/bounds.hpp>
 #include <ctnn/layers/scale_shift.hpp>
 #include <ctnn/layers/softmax.hpp>
 #include <ctnn/network/graph.hpp>
+#include <ctnn/network/keeps_forward.hpp>
 #include <ctnn/network/tables.hpp>
 #include <ctnn/quantize/steps/activation.hpp>
 #include <ctnn/quantize/steps/moves.hpp>
@@ -30,20 +32,6 @@ concept is_dense = requires { Layer::matrix_inputs; };
 template <class T, class Layer>
 concept is_activation =
     std::derived_from<Layer, typename elementwise<typename Layer::activation>::template on<T, Layer::output>>;
-
-template <class Node, class... Sources>
-using forward_type = void (*)(const typename Node::table&, typename Node::result::values&,
-                              const typename Sources::values&...);
-
-template <auto Function>
-struct constant_function {};
-
-/// False for an heir of a layer that has replaced its `forward`, and so no longer is what it seems.
-template <class Node, class... Sources>
-concept keeps_forward =
-    std::same_as<typename Node::layer, typename Node::layer::bounded> ||
-    std::same_as<constant_function<static_cast<forward_type<Node, Sources...>>(&Node::layer::forward)>,
-                 constant_function<static_cast<forward_type<Node, Sources...>>(&Node::layer::bounded::forward)>>;
 
 struct unsupported_step : step_defaults {
     static constexpr meta::sentence complaint = meta::require(
@@ -74,7 +62,7 @@ auto choose_step(tensor_list<First, More...> /*sources*/) {
     using layer = typename Node::layer;
     using before = layer_at<Graph, First::index>;
 
-    if constexpr (!keeps_forward<Node, First, More...>) {
+    if constexpr (!requires { typename layer::bounded; } || !keeps_forward<Node>(typename Node::sources{})) {
         return std::type_identity<unsupported_step>{};
     } else if constexpr (Node::index == 1 && folds_its_scaling<Graph>) {
         return std::type_identity<folded_step>{};
@@ -94,7 +82,7 @@ auto choose_step(tensor_list<First, More...> /*sources*/) {
         return std::type_identity<activation_step<T, layer>>{};
     } else if constexpr (requires { layer::operation::right_weight; }) {
         return std::type_identity<sum_step<layer, before, layer_at<Graph, More::index>...>>{};
-    } else if constexpr (!Node::has_table && requires { requires layer::only_moves; }) {
+    } else if constexpr (!Node::has_table && only_moves<layer>) {
         if constexpr (sizeof...(More) == 0 && routes_of<T, layer, First::size, More::size...>.constants == 0) {
             return std::type_identity<copy_step<T, layer, First::size>>{};
         } else {

@@ -23,21 +23,13 @@ constexpr auto as_span(const Rows& rows) {
     }
 }
 
-template <class T>
-inline constexpr const char* scalar_name = sizeof(T) == 4 ? "float" : "double";
-
 template <class Net, class Rows>
 inline constexpr meta::sentence data_complaint = [] {
     using given = typename decltype(as_span(std::declval<const Rows&>()))::value_type;
-    using T = typename Net::value_type;
     meta::sentence complaint =
-        meta::require(given::input_size == Net::input_size, "the samples have ",
-                      meta::counted{given::input_size, "input"}, " but the network takes ", Net::input_size) |
-        meta::require(given::target_size == Net::output_size, "the samples have ",
-                      meta::counted{given::target_size, "target"}, " but the network has ",
-                      meta::counted{Net::output_size, "output"}) |
-        meta::require(std::is_same_v<typename given::value_type, T>, "the samples hold ",
-                      scalar_name<typename given::value_type>, " but the network computes in ", scalar_name<T>);
+        input_complaint<Net, given> | meta::require(given::target_size == Net::output_size, "the samples have ",
+                                                    meta::counted{given::target_size, "target"},
+                                                    " but the network has ", meta::counted{Net::output_size, "output"});
     if constexpr (concepts::data<Rows>) {
         complaint = complaint | meta::require(row_count<Rows> != 0, "the data set has 0 samples, but needs at least 1");
     }

@@ -18,14 +18,12 @@ struct training {
     std::size_t epochs = 100;
     Optimizer optimizer{};
     Loss loss{};
-    std::size_t batch =
-        1; ///< An update follows the mean gradient of this many samples. An epoch's last may have fewer.
+    std::size_t batch = 1; ///< The samples in an update's mean gradient. An epoch's last may have fewer.
     bool shuffle = true;
     std::uint64_t seed = 0; ///< Of the shuffle and of dropout.
     Schedule schedule{};
-    double clip_norm = 0; ///< A longer gradient is shortened to this length. 0 leaves it alone.
-    std::size_t patience =
-        0; ///< Stops after this many epochs with no lower validation loss, and keeps the best weights.
+    double clip_norm = 0;     ///< A longer gradient is shortened to this length. 0 leaves it alone.
+    std::size_t patience = 0; ///< Stops after so many epochs with no lower validation loss, at the best weights.
     Pruning pruning{};
 };
 

@@ -10,6 +10,7 @@
 #include <ctnn/train/descent.hpp>
 #include <ctnn/train/pruner.hpp>
 #include <ctnn/train/recipe.hpp>
+#include <ctnn/train/recipe_checks.hpp>
 #include <ctnn/train/split.hpp>
 #include <ctnn/train/tape.hpp>
 
@@ -19,21 +20,6 @@
 #include <type_traits>
 
 namespace ctnn::detail {
-
-constexpr const auto& training_rows(const auto& rows) {
-    if constexpr (is_split<std::remove_cvref_t<decltype(rows)>>) {
-        return rows.training;
-    } else {
-        return rows;
-    }
-}
-
-template <class Net, class Rows, class Recipe>
-inline constexpr meta::sentence training_complaint =
-    data_complaint<Net, std::remove_cvref_t<decltype(training_rows(std::declval<const Rows&>()))>> |
-    loss_complaint<Net, decltype(Recipe::loss)> |
-    meta::require(!is_magnitude_pruning<decltype(Recipe::pruning)> || prunable_weights<typename Net::graph> > 0,
-                  "pruning needs a dense layer that learns, but this network has none");
 
 struct no_progress {
     constexpr void operator()(const epoch_report& /*report*/) const {}
@@ -63,7 +49,7 @@ public:
             validation_count_ = validation_.size();
         }
 
-        result_.status = first_status();
+        result_.status = first_status(recipe_, count_, validation_count_);
         if (result_.status == running) {
             begin_epoch();
         }
@@ -115,16 +101,7 @@ public:
     }
 
     [[nodiscard]] constexpr meta::sentence complaint() const {
-        return meta::require(result_.status != diverged, "training diverged in epoch ", result_.epochs + 1,
-                             ": lower the rate, scale the inputs or set clip_norm") |
-               meta::require(result_.status != no_samples, "the data set has 0 samples, but needs at least 1") |
-               meta::require(result_.status != no_validation_set, "a patience of ", recipe_.patience,
-                             " needs validation rows: train on a split") |
-               meta::require(pruning_is_valid(), "pruning needs 0 <= share < 1 and 0 <= start <= end <= 1") |
-               meta::require(result_.status != bad_recipe,
-                             "the batch must be at least 1, and the rate and clip_norm at least 0") |
-               meta::require(result_.status != data_not_finite, "sample ", position_ + 1,
-                             " holds a number that is not finite");
+        return why_it_failed(result_.status, recipe_, result_.epochs + 1, position_ + 1);
     }
 
 private:
@@ -134,34 +111,12 @@ private:
     static constexpr double loss_growth_limit = 1e9;
     static constexpr double loss_limit = divergence_limit<T>;
 
-    [[nodiscard]] constexpr bool pruning_is_valid() const {
-        if constexpr (prunes) {
-            return recipe_.pruning.is_valid();
-        }
-        return true;
-    }
-
     /// Weights from before pruning was complete are no result, however well they validate.
     [[nodiscard]] constexpr bool best_is_pruned() const {
         if constexpr (prunes) {
             return recipe_.pruning.share_in(best_epoch_, recipe_.epochs) == recipe_.pruning.share;
         }
         return true;
-    }
-
-    [[nodiscard]] constexpr training_status first_status() const {
-        const auto is_setting = [](double value) { return math::is_within(value, 1e30) && value >= 0; };
-        if (recipe_.batch == 0 || !is_setting(recipe_.optimizer.rate) || !is_setting(recipe_.clip_norm) ||
-            !pruning_is_valid()) {
-            return bad_recipe;
-        }
-        if (count_ == 0) {
-            return no_samples;
-        }
-        if (recipe_.patience > 0 && validation_count_ == 0) {
-            return no_validation_set;
-        }
-        return recipe_.epochs == 0 ? finished : running;
     }
 
     [[nodiscard]] constexpr std::uint64_t sample_effort() const {
