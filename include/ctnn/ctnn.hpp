@@ -1,4 +1,6 @@
 // All of ctnn's freestanding core. Headers that write text are under ctnn/io/.
+// Technique: the header of the error messages comes first, since a compiler prints the chain of includes above an
+// error.
 #pragma once
 
 #include <ctnn/meta/sentence.hpp>

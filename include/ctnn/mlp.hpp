@@ -1,4 +1,5 @@
 // The classic multilayer perceptron, named by its widths alone.
+// Technique: a pack expansion in an alias template turns a list of numbers into a list of layers, with no new type.
 #pragma once
 
 #include <ctnn/layers/activations.hpp>

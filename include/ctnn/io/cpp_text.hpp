@@ -1,4 +1,5 @@
 // Numbers, text and names as C++ source.
+// Technique: `std::to_chars` gives the fewest digits that read back as the same bits, whatever the locale.
 #pragma once
 
 #include <algorithm>

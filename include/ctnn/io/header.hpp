@@ -1,4 +1,6 @@
 // Writes a network as a header that gives the same type and the same bits.
+// Technique: the type is spelt from its own template arguments and the weights are literals, so the compiler is the
+// only reader that the file needs.
 #pragma once
 
 #include <ctnn/io/cpp_text.hpp>

@@ -1,4 +1,6 @@
 // One proof on several threads. Each runs the usual job, and hands its largest waiting region to any that is idle.
+// Technique: a job that can pause for the compiler's sake can also pause to share its work, so threads need no prover
+// of their own.
 #pragma once
 
 #include <ctnn/prove/answer.hpp>

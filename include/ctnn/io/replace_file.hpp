@@ -1,4 +1,5 @@
 // Writes a file whole or not at all.
+// Technique: a rename within a folder is atomic, so a draft is written beside the file and then takes its name.
 #pragma once
 
 #include <cerrno>

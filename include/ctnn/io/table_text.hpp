@@ -1,4 +1,5 @@
 // One layer's table in a generated header: a line for each input, then the biases. This is stored format 1.
+// Technique: the text has the table's own layout, so the compiler copies whole rows and takes no step for each weight.
 #pragma once
 
 #include <ctnn/io/cpp_text.hpp>

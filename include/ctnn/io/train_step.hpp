@@ -1,4 +1,5 @@
 // The body of the program that the CMake function `ctnn_train()` builds and runs.
+// Technique: the job that the compiler would evaluate runs natively instead, and reaches the same bits.
 #pragma once
 
 #include <ctnn/io/header.hpp>

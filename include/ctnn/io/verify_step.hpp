@@ -1,4 +1,5 @@
 // The body of the program that the CMake function `ctnn_verify()` builds and runs.
+// Technique: a proof leaves a header behind only if the claim holds, so whatever includes it waits for the proof.
 #pragma once
 
 #include <ctnn/io/proof_team.hpp>

@@ -1,4 +1,5 @@
 // What an activation is, and how one serves as a layer of its own.
+// Technique: `requires` expressions find which members an activation has, so it needs no base class.
 //
 // An activation is a struct of formulas over lanes: `forward(z)`, and one way back. `backward_from_output(dy, y)` is
 // the cheaper, since y is at hand; `backward(dy, z)` has a dense layer compute its weighted sums z again.

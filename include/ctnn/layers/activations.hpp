@@ -1,4 +1,6 @@
 // The built-in activations. Parameters are template arguments, and their defaults are PyTorch's.
+// Technique: each formula is a generic lambda with `where` in place of `if`, so it serves any number of lanes, in the
+// compiler and at run time.
 #pragma once
 
 #include <ctnn/layers/activation.hpp>

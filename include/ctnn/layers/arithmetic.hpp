@@ -1,5 +1,6 @@
 // Combines the layer before with a named one, number by number: skip connections and gates. Shapes broadcast as in
 // NumPy.
+// Technique: the operation is a policy, and broadcasting is a view with a stride of 0, so one layer serves all.
 #pragma once
 
 #include <ctnn/layers/bounds.hpp>

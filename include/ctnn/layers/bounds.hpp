@@ -1,4 +1,5 @@
 // How a layer tells the prover what it can compute. A network with a layer that says nothing is never proved.
+// Technique: optional members as a protocol. The prover detects which a layer has, and takes the tightest.
 //
 // Any layer can give intervals. This is `forward` again, operation for operation, on `math::intervals`:
 //

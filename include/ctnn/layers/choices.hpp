@@ -1,4 +1,5 @@
 // Layers that compare or choose, number by number. A truth is 1 or 0, and has no gradient.
+// Technique: a comparison gives a mask and `where` selects by it, so no lane ever branches.
 #pragma once
 
 #include <ctnn/layers/arithmetic.hpp>

@@ -1,4 +1,5 @@
 // A tensor of parameters: alone, or combined with the layer before as in arithmetic.hpp.
+// Technique: reuse by delegation. The row of the table stands in for the second input of `combine`.
 #pragma once
 
 #include <ctnn/layers/arithmetic.hpp>

@@ -1,4 +1,6 @@
 // The fully connected layer: each neuron weighs every input, adds its bias and applies the activation.
+// Technique: the layer is two nested templates. The outer has what the user chose, and `on` adds the input's shape once
+// the network knows it.
 #pragma once
 
 #include <ctnn/layers/activation.hpp>

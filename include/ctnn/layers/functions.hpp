@@ -1,5 +1,7 @@
 // Further functions of one number, as imported networks use them. Each is an activation. An underscore keeps a name
 // clear of the C library's.
+// Technique: a `double` can be a template argument, so a function's constants are part of its type and take no room in
+// the network.
 #pragma once
 
 #include <ctnn/layers/activations.hpp>

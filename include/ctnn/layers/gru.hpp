@@ -1,6 +1,8 @@
 // The gated recurrent unit, with PyTorch's gates: reset r, update z and candidate n.
 //
 //     n = tanh(W x + b + r (U h + c))        h' = (1 - z) n + z h
+//
+// Technique: the backward step opens the gates again from their sums, so the forward step keeps nothing for it.
 #pragma once
 
 #include <ctnn/layers/activations.hpp>

@@ -1,4 +1,5 @@
 // The first element of every topology.
+// Technique: a pack of numbers becomes one constant of class type, from which every later shape is inferred.
 #pragma once
 
 #include <ctnn/layers/shape.hpp>

@@ -1,4 +1,5 @@
 // Lays tensors end to end: the layer before, then each named one.
+// Technique: two packs expand side by side in one fold expression, which pairs each input with its place in the output.
 #pragma once
 
 #include <ctnn/layers/bounds.hpp>

@@ -1,4 +1,5 @@
 // What a layer is. The walks over a network rely on this alone, so a user's layer is the equal of a built-in one.
+// Technique: a concept states the contract, and a base class of static defaults keeps it short. Nothing is virtual.
 //
 // What users write, such as `dense<8, relu>`, does not yet know its input. Its member template `on<T, shapes...>` does:
 //

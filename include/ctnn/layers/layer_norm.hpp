@@ -1,4 +1,6 @@
 // Brings each line along the last axis to mean 0 and variance 1, then scales and shifts it.
+// Technique: the bounds repeat the forward step on intervals, then add what intervals cannot see: no normalised number
+// exceeds the root of the line's length.
 #pragma once
 
 #include <ctnn/layers/bounds.hpp>

@@ -1,5 +1,6 @@
 // The base of layers that treat each line along one axis alike, such as a softmax over classes or a scale for each
 // channel. Such a layer is written for one line, and this repeats it.
+// Technique: seen from one axis, any tensor has three: before, along and after. So one loop serves every rank.
 #pragma once
 
 #include <ctnn/layers/bounds.hpp>

@@ -1,6 +1,8 @@
 // Long short-term memory, with PyTorch's gates: input i, forget f, candidate g and output o. Its state is h, then c.
 //
 //     c' = f c + i g        h' = o tanh(c')
+//
+// Technique: the chain rule by hand, from the activations' own derivatives. The walk through time is recurrent.hpp's.
 #pragma once
 
 #include <ctnn/layers/activations.hpp>

@@ -1,4 +1,5 @@
 // The largest or the mean of each window, channel by channel.
+// Technique: one walk over the windows takes a lambda, and so serves the forward step, the gradient and the bounds.
 #pragma once
 
 #include <ctnn/layers/bounds.hpp>

@@ -1,4 +1,5 @@
 // Raises the layer before to the power of a named one, number by number.
+// Technique: every case is computed and `where` picks one, so each case gets arguments that make no NaN in any lane.
 #pragma once
 
 #include <ctnn/layers/arithmetic.hpp>

@@ -1,4 +1,5 @@
 // A leaky ReLU that learns its slope below zero.
+// Technique: a member of an heir hides that of its base, so `shared_prelu` is `prelu` with another output shape.
 #pragma once
 
 #include <ctnn/layers/linewise.hpp>

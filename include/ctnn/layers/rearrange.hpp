@@ -1,4 +1,5 @@
 // Layers that move numbers and compute nothing. Axes count from 0, and -1 is the last.
+// Technique: a constexpr function works out the strides, and its result is the template argument of a shared base.
 #pragma once
 
 #include <ctnn/layers/bounds.hpp>

@@ -1,4 +1,5 @@
 // What all recurrent layers share: the walk through the steps, and backpropagation through time.
+// Technique: the backward step runs forward again and keeps every step, so only training pays for that memory.
 //
 // A cell supplies only its gates. With `from_input` = W x + b and `from_state` = U h + c, each `gates` * Width long:
 //

@@ -1,4 +1,5 @@
 // One number from each line along an axis. The axis stays, with length 1, so the result broadcasts against the input.
+// Technique: a small policy says what one line comes to, and the layer supplies the loops around it.
 #pragma once
 
 #include <ctnn/layers/bounds.hpp>

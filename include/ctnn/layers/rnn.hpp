@@ -1,4 +1,5 @@
 // Elman's recurrent layer: h = activation(W x + b + U h + c).
+// Technique: `if constexpr` picks whichever derivative the activation offers, so any activation makes a cell.
 #pragma once
 
 #include <ctnn/layers/activations.hpp>

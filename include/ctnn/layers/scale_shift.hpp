@@ -1,4 +1,5 @@
 // y = x * weight + bias, with one pair for each channel: what a batch norm is once trained, and what scales features.
+// Technique: one generic lambda is the formula for lanes and for intervals, so the bounds round as the layer does.
 #pragma once
 
 #include <ctnn/layers/bounds.hpp>

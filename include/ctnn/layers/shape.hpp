@@ -1,4 +1,6 @@
 // The shape of a tensor, as a value that can be a template argument. Numbers lie in row-major order.
+// Technique: a struct whose members are all public can be a template argument, so shapes are worked out by ordinary
+// functions.
 #pragma once
 
 #include <ctnn/meta/sentence.hpp>

@@ -1,4 +1,5 @@
 // Turns logits into probabilities, or into their logarithms.
+// Technique: a softmax keeps the order of its inputs, so `order_margin` lets the prover compare logits instead.
 #pragma once
 
 #include <ctnn/layers/bounds.hpp>

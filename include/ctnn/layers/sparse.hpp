@@ -1,4 +1,5 @@
 // A dense layer without its pruned weights: they are in neither its table nor its code. `simplified` makes these.
+// Technique: the pattern is known while compiling, so a fold over the bands gives straight-line code with no lists.
 #pragma once
 
 #include <ctnn/layers/activation.hpp>

@@ -1,4 +1,5 @@
 // Any places along one axis, in any order and as often as wanted: `take<0, 2, 0, 0>`.
+// Technique: a pack is copied into a constexpr array, which a loop can index.
 #pragma once
 
 #include <ctnn/layers/layer.hpp>

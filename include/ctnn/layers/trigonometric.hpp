@@ -1,4 +1,6 @@
 // Sine, cosine and arc tangent, as activations.
+// Technique: π is subtracted in parts whose multiples are exact (Cody and Waite), and what is left is small enough for
+// a short series.
 #pragma once
 
 #include <ctnn/layers/functions.hpp>

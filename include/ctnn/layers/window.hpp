@@ -1,4 +1,5 @@
 // A window that slides over the axes after the first, which holds the channels. Convolution and pooling share it.
+// Technique: a struct as a template argument gives named options with defaults, by designated initialisers.
 #pragma once
 
 #include <ctnn/layers/shape.hpp>

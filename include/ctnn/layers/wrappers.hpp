@@ -1,4 +1,5 @@
 // Wrappers that say how a layer sits in its network. Each inherits the layer and adds one fact, so they nest freely.
+// Technique: a string literal as a template argument, by way of a class that copies its characters.
 #pragma once
 
 #include <ctnn/layers/activation.hpp>

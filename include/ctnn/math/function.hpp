@@ -1,4 +1,5 @@
 // Turns a formula over lanes into a function object that takes a float or a double as well.
+// Technique: a class that inherits a formula's `operator()` and adds one of its own is an overload set in one object.
 #pragma once
 
 #include <ctnn/math/lanes.hpp>

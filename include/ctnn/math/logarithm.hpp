@@ -1,4 +1,5 @@
 // log and sqrt, to 4 ULP, with no branch. Both begin by reading the exponent from the number's bits.
+// Technique: a float's bits, read as an integer, are nearly its logarithm. A series or Heron's steps do the rest.
 #pragma once
 
 #include <ctnn/math/function.hpp>

@@ -1,5 +1,6 @@
 // The three products of a table that learning needs. Each has a form for the evaluator and one for a processor, and
 // both add in the order of math/order.hpp.
+// Technique: `__builtin_is_constant_evaluated()` lets one function take the way that is fastest where it runs.
 #pragma once
 
 #include <ctnn/math/lanes.hpp>

@@ -1,4 +1,5 @@
 // Seeded random numbers and shuffles in integer arithmetic, so that every compiler and processor draws the same ones.
+// Technique: a generator is a small value and a shuffle is a function, so a paused job can copy both.
 #pragma once
 
 #include <ctnn/math/lanes.hpp>

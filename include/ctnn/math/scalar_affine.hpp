@@ -1,5 +1,7 @@
 // How a processor with no vectors works through a table. Loads are a third of its work and code costs flash, so a group
 // of inputs stays in registers while a short loop carries it across the columns.
+// Technique: the loops are exchanged, with groups of inputs outside and columns inside. Each column still adds in the
+// order of math/order.hpp.
 #pragma once
 
 #include <ctnn/math/lanes.hpp>

@@ -1,5 +1,7 @@
 // Moves numbers between plain storage and lanes: a whole row at once in the evaluator, a register at a time at run
 // time.
+// Technique: `__builtin_bit_cast` is the only reinterpretation that a constant expression allows, so a row is padded to
+// the size of its vector.
 #pragma once
 
 #include <ctnn/math/lanes.hpp>

@@ -1,4 +1,5 @@
 // Refuses, in one line, the compilers and targets on which ctnn cannot keep its promise of equal bits.
+// Technique: the preprocessor tests come before any C++20, so an old compiler's first error is ours.
 #pragma once
 
 #if __cplusplus < 202002L

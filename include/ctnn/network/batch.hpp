@@ -1,4 +1,5 @@
 // The forward walk for a batch, with one sample to a lane. Each sample gets the bits that it would get alone.
+// Technique: the batch is transposed on the way in and out. A layer with no batch form runs on one lane at a time.
 #pragma once
 
 #include <ctnn/math/batch.hpp>

@@ -1,4 +1,5 @@
 // Samples with the names of their columns: what `ctnn-import` writes for a CSV file.
+// Technique: `data()` and `size()` make an aggregate a contiguous range, so it goes wherever an array of samples does.
 #pragma once
 
 #include <ctnn/meta/sentence.hpp>

@@ -1,5 +1,6 @@
 // What a sample costs the compiler's evaluator, in the units of meta/stages.hpp: about one operation on one lane.
 // These are upper estimates. They size the stages of a long job, and decide when a job is too long for its form.
+// Technique: no compiler tells how many steps are left, so the cost is modelled from the sizes in the types.
 #pragma once
 
 #include <ctnn/math/lanes.hpp>

@@ -1,4 +1,6 @@
 // A network that hands its own state on: some of its outputs are inputs of its next call. A stream keeps them.
+// Technique: the places of the state are template arguments, and a constrained partial specialisation gives `stream` a
+// second form.
 #pragma once
 
 #include <ctnn/meta/exactly.hpp>

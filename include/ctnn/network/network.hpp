@@ -1,4 +1,5 @@
 // A network: a value that holds only parameters, and whose topology is its type.
+// Technique: the layers are a pack, from which the base class that holds their tables is computed.
 #pragma once
 
 #include <ctnn/layers/parameters.hpp>

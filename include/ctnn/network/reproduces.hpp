@@ -1,4 +1,5 @@
 // Checks a network against outputs that were computed elsewhere.
+// Technique: references to arrays deduce the lengths of braced lists, so a short list cannot be filled with zeros.
 #pragma once
 
 #include <ctnn/math/lanes.hpp>

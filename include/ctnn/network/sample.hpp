@@ -1,4 +1,5 @@
 // One example to learn from, and what counts as a data set.
+// Technique: a concept asks only for `std::data` and `std::size`, so the core takes a vector without including one.
 #pragma once
 
 #include <ctnn/math/values.hpp>

@@ -1,4 +1,6 @@
 // The parameters of a whole network: one table for each layer that owns one, and nothing else.
+// Technique: a class inherits a pack of slots, and the same pack expands into its constructor's parameters. Those have
+// known types, so designated initialisers work.
 #pragma once
 
 #include <ctnn/layers/parameters.hpp>

@@ -1,4 +1,6 @@
 // Every neuron's weighted sum and activation for one input.
+// Technique: `hana::unpack` turns the tuple of nodes back into a pack, which builds a tuple of arrays of different
+// widths.
 #pragma once
 
 #include <ctnn/network/buffers.hpp>

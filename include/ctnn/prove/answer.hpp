@@ -1,4 +1,5 @@
 // What the prover answers, and how it says so.
+// Technique: the reason is text in a fixed array, so the same words are a compile error or a message at run time.
 #pragma once
 
 #include <ctnn/math/lanes.hpp>

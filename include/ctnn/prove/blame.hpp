@@ -1,4 +1,5 @@
 // Where the last walk lost its tightness, and so what to split next. Only speed depends on it.
+// Technique: a neuron loses the gap between its two lines, times its multiplier in the last walk.
 #pragma once
 
 #include <ctnn/math/range.hpp>

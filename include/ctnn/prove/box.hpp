@@ -1,4 +1,6 @@
 // A box: every input whose numbers each lie between two limits, the limits included.
+// Technique: each member counts the numbers in its braces (meta/exactly.hpp), while the box stays an aggregate with
+// named fields.
 #pragma once
 
 #include <ctnn/math/range.hpp>

@@ -1,4 +1,5 @@
 // A claim: on each of its boxes, a condition holds for every input.
+// Technique: a claim is a plain value, so ready-made claims are ordinary functions that build its tree in a loop.
 #pragma once
 
 #include <ctnn/meta/sentence.hpp>

@@ -1,4 +1,5 @@
 // A number in a compile error: the fewest digits that read back as it. `std::to_chars` is not constexpr for floats.
+// Technique: it tries one more digit until the number reads back, in `long double` to keep its own rounding small.
 #pragma once
 
 #include <ctnn/math/lanes.hpp>

@@ -1,4 +1,5 @@
 // How near a condition is to failing: the least margin under `all`, and the greatest under `any`.
+// Technique: truth as a number. With `min` for "and" and `max` for "or", a search has a slope to follow.
 #pragma once
 
 #include <ctnn/math/range.hpp>

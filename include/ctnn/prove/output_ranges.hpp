@@ -1,4 +1,5 @@
 // The ranges of a network's outputs over a box, from one pass of the prover's bounds with no splitting.
+// Technique: the limits round inwards, since an output is itself a float and cannot lie between two.
 #pragma once
 
 #include <ctnn/math/range.hpp>

@@ -1,4 +1,5 @@
 // A network and a claim, in the form that a proof reads. It stays outside the proof's state, which every stage copies.
+// Technique: Clang folds the arms of `__builtin_constant_p(x) ? a : b` by looser rules, which let it compute a NaN.
 #pragma once
 
 #include <ctnn/math/range.hpp>

@@ -1,5 +1,6 @@
 // A proof by branch and bound, as a job that can pause anywhere (meta/stages.hpp): bound a region, and if that does not
 // decide it, cut it in two. The search for a counterexample takes turns with it.
+// Technique: recursion becomes a fixed stack of regions and a phase, so the whole search is a value that can be copied.
 #pragma once
 
 #include <ctnn/math/range.hpp>

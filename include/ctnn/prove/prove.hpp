@@ -1,5 +1,6 @@
 // The ways to prove a claim: a plain call, a chain of constant expressions, and a chain of declarations.
 // All run the same job, as does the CMake function `ctnn_verify()`.
+// Technique: a reference as a template argument hands a constant of any size to a template, with no copy in its name.
 #pragma once
 
 #include <ctnn/meta/sentence.hpp>

@@ -1,4 +1,5 @@
 // An activation over a range of sums: the range of its results, and a line on either side of them.
+// Technique: with a line on either side of each bend, a network is a chain of linear inequalities.
 #pragma once
 
 #include <ctnn/math/curve.hpp>

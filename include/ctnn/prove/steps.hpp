@@ -4,6 +4,8 @@
 //     enclose     finds ranges for its sums from the ranges of what it reads, and is false if they may overflow
 //     spread      passes the multipliers of its picked sums on to what it reads
 //     evaluate    computes Σ weight × value at the worksheet's point
+//
+// Technique: the steps share no virtual functions. Each inherits defaults, and hides those that it does otherwise.
 #pragma once
 
 #include <ctnn/layers/activations.hpp>

@@ -1,4 +1,5 @@
 // The step of a layer that lists the terms of each sum, or that only moves numbers.
+// Technique: a layer that only moves numbers is run on the neurons' own numbers, which shows where each goes.
 #pragma once
 
 #include <ctnn/prove/lane_rows.hpp>

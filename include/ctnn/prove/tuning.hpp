@@ -1,6 +1,8 @@
 // Raises one comparison's bound by gradient ascent on what the relaxation leaves free: the slope of the line that
 // touches each hinge, and a Lagrange multiplier for each neuron split (α- and β-CROWN).
 // Every choice gives a true bound, so nothing here can make a proof false.
+// Technique: a bound's gradient is read off at the point where the bound is lowest, so one forward pass gives all of
+// it.
 #pragma once
 
 #include <ctnn/math/range.hpp>

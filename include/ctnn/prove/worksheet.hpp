@@ -1,4 +1,5 @@
 // What the prover knows about every neuron on one region of inputs, and the rounding that it allows for.
+// Technique: each sum has a *slack* that bounds its rounding, so the rest of the prover reasons in real numbers.
 //
 // The neurons of all layers are numbered in one sequence that begins with the inputs. A neuron has a weighted *sum*,
 // which its activation turns into its *value*. Both are what the network computes in floats, not what it would in

@@ -1,4 +1,5 @@
 // Finds the int8 step for each layer, from what the layer says of itself.
+// Technique: a chain of `if constexpr` over `requires` expressions, in a function that is called only for its type.
 #pragma once
 
 #include <ctnn/layers/bounds.hpp>

@@ -1,4 +1,6 @@
 // Turns a float network and what was seen of it into an int8 network, from the input on, one layer at a time.
+// Technique: each step returns the encoding of its output, which the steps that read it then build into their
+// constants.
 #pragma once
 
 #include <ctnn/math/range.hpp>

@@ -1,4 +1,5 @@
 // How a byte stands for a number, and how a 32-bit sum becomes a byte again.
+// Technique: a real factor below 1 is an integer over 2^32, so rescaling is one product and no division.
 #pragma once
 
 #include <ctnn/math/lanes.hpp>

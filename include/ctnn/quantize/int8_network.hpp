@@ -1,4 +1,5 @@
 // An integer network between an encoder and a decoder, so that it is called like the network that it came from.
+// Technique: it meets the concepts that a float network meets, so scores and proofs take it as it is.
 #pragma once
 
 #include <ctnn/math/interval.hpp>

@@ -1,4 +1,5 @@
 // The part of an int8 network that runs: bytes in, bytes out, and no floating-point code.
+// Technique: the float network's nodes and buffer plan serve again, with a step in place of each layer.
 #pragma once
 
 #include <ctnn/meta/sentence.hpp>

@@ -1,4 +1,6 @@
 // The least and the most that each of a float network's numbers has been, over the samples so far.
+// Technique: a `requires` expression picks the layers whose sums are worth recording, and the others get no room for
+// them.
 #pragma once
 
 #include <ctnn/math/map.hpp>

@@ -5,6 +5,8 @@
 //     halves(w), low_bytes(w)   the pair of halves, and the pair of their signed low bytes
 //     inputs(x)                 four bytes as two pairs, (x0, x2) and (x1, x3), in every lane
 //     add_products(sum, a, b)   sum + a.first b.first + a.second b.second
+//
+// Technique: a traits class for each target, chosen by the preprocessor, keeps the kernel itself free of `#if`.
 #pragma once
 
 #include <ctnn/math/lanes.hpp>

@@ -1,6 +1,8 @@
 // Which weights of a dense layer still matter.
 // A neuron with no weights is a constant, which the next layer's biases take in: that news travels forwards.
 // A neuron that no weight reads is of no use, and then neither are its own weights: that travels backwards.
+// Technique: each layer's result is a static member that names its neighbour's, so instantiation orders the two passes
+// and computes each once.
 #pragma once
 
 #include <ctnn/math/lanes.hpp>

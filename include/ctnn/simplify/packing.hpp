@@ -1,4 +1,5 @@
 // Writes a dense layer with only the weights that matter: as a narrower dense layer, or as a sparse one.
+// Technique: bits computed from the weights expand into a pack of template arguments, which names the new layer.
 #pragma once
 
 #include <ctnn/layers/dense.hpp>

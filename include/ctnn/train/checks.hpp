@@ -1,4 +1,5 @@
 // Whether a network, its samples and a loss belong together.
+// Technique: complaints are constants that `|` joins, and the first one wins, so one `static_assert` makes many checks.
 #pragma once
 
 #include <ctnn/meta/sentence.hpp>

@@ -1,4 +1,5 @@
 // Weights on their way down: sums the gradients of a batch, clips them, and has the optimiser apply them.
+// Technique: gradients and moments have the type of the weights, so one walk over the tables visits them side by side.
 #pragma once
 
 #include <ctnn/math/logarithm.hpp>

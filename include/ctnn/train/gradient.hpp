@@ -1,4 +1,5 @@
 // One look at backpropagation, and one step of it, as calls that a `static_assert` can inspect.
+// Technique: a gradient has the shape of its network, so it is held in one, and read by the same names.
 #pragma once
 
 #include <ctnn/layers/activation.hpp>

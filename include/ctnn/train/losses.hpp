@@ -1,4 +1,6 @@
 // The losses. Each is summed over a sample's outputs.
+// Technique: a loss on logits includes the softmax or the sigmoid, so its gradient is a difference and nothing
+// overflows.
 //
 // A loss is called as `loss(y, target, dy, weight)`: it returns its value and sets dy to its gradient times `weight`.
 // The weight is how a batch is averaged, and how plain descent applies its rate once instead of once for each layer.

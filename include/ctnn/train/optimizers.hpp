@@ -1,4 +1,5 @@
 // The optimisers, with PyTorch's formulas and defaults.
+// Technique: a rule is a closure over that step's constants, and generic, so it takes rows in either form.
 //
 // An optimiser is a set of hyperparameters. `rule<T>(rate, step)` gives the update for step number `step`, counted
 // from 1: a function of one row of weights, its gradient, and `moments` more rows that begin as zeros and are its own.

@@ -1,4 +1,5 @@
 // Carries out magnitude pruning: shares the kept weights out among the layers, and removes each layer's weakest.
+// Technique: a heap in a fixed array finds the weakest few blocks without sorting them all.
 #pragma once
 
 #include <ctnn/math/lanes.hpp>

@@ -1,5 +1,6 @@
 // Gradual magnitude pruning: as training goes on, the weakest weights of each dense layer become zero and stay so.
 // They go in blocks, the weights from one input to neighbouring neurons, because that is what a vector load fetches.
+// Technique: `no_pruning` is a type of its own, so a recipe that does not prune compiles none of the pruner.
 #pragma once
 
 #include <ctnn/math/lanes.hpp>

@@ -1,4 +1,6 @@
 // How to train, and what comes of it.
+// Technique: designated initialisers and class template argument deduction give named options, some of which choose
+// types.
 #pragma once
 
 #include <ctnn/train/losses.hpp>

@@ -1,4 +1,5 @@
 // Feature scaling that becomes the first layer of a network, so that the network takes raw measurements.
+// Technique: a function takes a network's pack apart by deduction, and returns a type with one more layer.
 #pragma once
 
 #include <ctnn/layers/scale_shift.hpp>

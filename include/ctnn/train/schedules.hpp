@@ -1,5 +1,6 @@
 // Rate schedules. A schedule is called with the epoch, counted from 0, and the number of epochs, and returns the
 // factor on the optimiser's rate.
+// Technique: a schedule is a function of the epoch with no state, so a job can resume anywhere.
 #pragma once
 
 #include <ctnn/math/lanes.hpp>

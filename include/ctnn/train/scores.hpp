@@ -1,4 +1,5 @@
 // How well a network does on a data set: its loss, its accuracy, and which classes it confuses.
+// Technique: a pack of at most one threshold is an optional argument whose absence is known while compiling.
 #pragma once
 
 #include <ctnn/meta/sentence.hpp>

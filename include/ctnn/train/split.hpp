@@ -1,4 +1,5 @@
 // Divides a data set into rows to train on and rows to judge by.
+// Technique: selection sampling picks rows in one pass, with a counter for each class and no list of indices.
 #pragma once
 
 #include <ctnn/math/random.hpp>

@@ -1,5 +1,7 @@
 // The three ways to train: a plain call, a chain of constant expressions, and a chain of declarations.
 // All run the same job, and reach the same bits.
+// Technique: a variable template is evaluated once for each set of arguments, so naming `trained<...>` again costs
+// nothing.
 #pragma once
 
 #include <ctnn/meta/sentence.hpp>

@@ -1,4 +1,5 @@
-// Activations on bytes. Technique: a byte has 256 values, so any activation, a user's included, is a table.
+// Activations on bytes.
+// Technique: a byte has 256 values, so any activation, a user's included, is a table.
 #pragma once
 
 #include <ctnn/layers/activations.hpp>

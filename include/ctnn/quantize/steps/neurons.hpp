@@ -1,4 +1,6 @@
 // Neurons in integers, as dense and convolution layers have them: each has its own scale for its weights.
+// Technique: the inputs' scales and zeros are folded into the weights and biases, so the inner loop multiplies raw
+// bytes.
 #pragma once
 
 #include <ctnn/math/function.hpp>

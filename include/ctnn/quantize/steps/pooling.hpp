@@ -1,4 +1,5 @@
 // Pooling in integers, over the float layers' own windows.
+// Technique: the float layer's walk takes a lambda, so bytes go through the same windows with no second geometry.
 #pragma once
 
 #include <ctnn/quantize/steps/step.hpp>

@@ -1,4 +1,5 @@
-// Softmax in integers. Technique: a logit lies at most 255 steps below the largest, so its power comes from a table.
+// Softmax in integers.
+// Technique: a logit lies at most 255 steps below the largest, so its power comes from a table.
 #pragma once
 
 #include <ctnn/math/exponential.hpp>

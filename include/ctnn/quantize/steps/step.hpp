@@ -5,6 +5,8 @@
 //     void bounds(byte_ranges y, byte_ranges x...) const;
 //
 // `table` holds the float layer's parameters. A step whose outputs never fall as an input rises needs no `bounds`.
+//
+// Technique: a step that never falls is bounded by running it on the two ends of each range.
 #pragma once
 
 #include <ctnn/math/range.hpp>

@@ -1,4 +1,5 @@
 // Layers whose outputs each weigh one or two inputs, in integers: scale_shift, add and subtract.
+// Technique: two scales become integer factors over one shared unit, so bytes of different encodings can be added.
 #pragma once
 
 #include <ctnn/layers/view.hpp>

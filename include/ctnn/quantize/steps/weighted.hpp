@@ -1,4 +1,5 @@
 // Dense and convolution layers in integers.
+// Technique: a convolution gathers one patch at a time, so it shares the dense kernel and needs little memory.
 #pragma once
 
 #include <ctnn/layers/window.hpp>

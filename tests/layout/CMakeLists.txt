@@ -1,0 +1,21 @@
+set(check -P "${CMAKE_CURRENT_SOURCE_DIR}/check.cmake")
+add_test(NAME layout COMMAND "${CMAKE_COMMAND}" "-DLIBRARY=${PROJECT_SOURCE_DIR}/include/ctnn" ${check})
+
+# refuses(<name> <header> <its text> <the message>): tests that the check fails on a library of that one header.
+function(refuses name header text expected)
+    set(library "${CMAKE_CURRENT_BINARY_DIR}/${name}")
+    file(WRITE "${library}/${header}" "${text}\n")
+    add_test(NAME layout.${name} COMMAND "${CMAKE_COMMAND}" "-DLIBRARY=${library}" ${check})
+    set_tests_properties(layout.${name} PROPERTIES PASS_REGULAR_EXPRESSION "CMake Error.*${expected}")
+endfunction()
+
+set(opening "// A purpose.\n// Technique: a technique.\n")
+refuses(upwards math/a.hpp "${opening}#include <ctnn/layers/layer.hpp>" "math may not use layers")
+refuses(sideways prove/a.hpp "${opening}#include <ctnn/train/tape.hpp>" "prove may not use train")
+refuses(into_io ctnn.hpp "${opening}#include <ctnn/io/header.hpp>" "ctnn.hpp may not use io")
+refuses(named_layer network/a.hpp "${opening}#include <ctnn/layers/dense.hpp>" "may know no layer by name")
+refuses(hosted train/a.hpp "${opening}#include <vector>" "only io may use a hosted header")
+refuses(relative math/a.hpp "${opening}#include \"../train/tape.hpp\"" "an include in quotes")
+refuses(unknown_part extras/a.hpp "${opening}" "no known part")
+refuses(no_purpose math/a.hpp "// Technique: a technique." "does not open with its purpose")
+refuses(no_technique math/a.hpp "// A purpose.\n#pragma once\n// Technique: too late." "has no line `// Technique")
