@@ -142,6 +142,15 @@ struct processor_lanes {
     [[gnu::always_inline]] friend self operator/(self a, self b) {
 #ifdef __clang__ // Under fast maths it would refine a reciprocal instead, which loses digits near underflow.
 #pragma clang fp reciprocal(off)
+#elif defined(__RECIPROCAL_MATH__) && defined(__SSE2__) // So would GCC, for a vector of floats.
+        if constexpr (Width > 1 && sizeof(T) == 4) {
+#ifdef __AVX__
+            asm("vdivps {%2, %1, %0|%0, %1, %2}" : "=v"(a.numbers) : "v"(a.numbers), "v"(b.numbers));
+#else
+            asm("divps {%1, %0|%0, %1}" : "+x"(a.numbers) : "x"(b.numbers));
+#endif
+            return a;
+        }
 #endif
         return of(rounded(a.numbers / b.numbers));
     }

@@ -67,8 +67,10 @@ template <std::size_t Count>
 template <std::size_t Count, std::size_t First>
 [[gnu::always_inline]] inline auto streamed_weighted_sum(const auto& rows, const auto& x) {
     auto total = weighted_group<first_group_size(Count)>(rows, First, x, 0);
-    for (std::size_t i = first_group_size(Count); i < Count; i += group_size) {
-        total = total + weighted_group<group_size>(rows, First, x, i);
+    if constexpr (Count > group_size) { // GCC 16 warns of what the loop would read, though it never runs.
+        for (std::size_t i = first_group_size(Count); i < Count; i += group_size) {
+            total = total + weighted_group<group_size>(rows, First, x, i);
+        }
     }
     return total;
 }
