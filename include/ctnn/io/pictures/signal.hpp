@@ -1,0 +1,35 @@
+// What passes through a network for one input, as plain values.
+// Technique: `hana::unpack` opens the trace's tuple, whose elements all differ in type, into one vector.
+#pragma once
+
+#include <ctnn/network/network.hpp>
+#include <ctnn/network/trace.hpp>
+
+#include <boost/hana/unpack.hpp>
+
+#include <span>
+#include <vector>
+
+namespace ctnn::io {
+
+struct layer_signal {
+    std::vector<double> sums, activations;
+};
+
+/// The input, and then each layer. It is empty in a picture of the network alone.
+using network_signal = std::vector<layer_signal>;
+
+template <concepts::network Net>
+network_signal signal_of(const Net& net, const typename Net::input_type& input) {
+    using numbers = std::span<const typename Net::value_type>;
+    network_signal signal{{{}, {input.begin(), input.end()}}};
+    const auto append = [&](numbers sums, numbers activations) {
+        signal.push_back({{sums.begin(), sums.end()}, {activations.begin(), activations.end()}});
+    };
+    boost::hana::unpack(trace(net, input).layers, [&](const auto&... layer) {
+        static_cast<void>(meta::in_turn{(append(layer.sums, layer.activations), 0)...});
+    });
+    return signal;
+}
+
+} // namespace ctnn::io
