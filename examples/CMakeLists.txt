@@ -13,10 +13,15 @@ endfunction()
 set(data "${PROJECT_SOURCE_DIR}/data")
 
 ctnn_example(xor "0 0 .* -9.9991 -> 0.0000454")
+target_compile_options(xor PRIVATE -O0) # It draws for half a second, and optimising that takes many more.
 
 ctnn_example(iris "is virginica" 5.9 3.0 5.1 1.8)
 ctnn_import(iris ${data}/iris.csv NAME iris CLASSIFY species)
 ctnn_holds_no_training(iris main)
+
+ctnn_example(gallery "total +838 " "${CMAKE_CURRENT_BINARY_DIR}/pictures")
+ctnn_import(gallery ${data}/iris.csv NAME petals CLASSIFY species IGNORE sepal_length sepal_width)
+target_compile_options(gallery PRIVATE -O0)
 
 add_subdirectory(prove)
 
