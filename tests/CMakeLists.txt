@@ -27,6 +27,7 @@ target_compile_options(test_layers PRIVATE -O0)
 target_compile_options(test_golden PRIVATE -O0)
 
 add_subdirectory(io)
+add_subdirectory(pictures)
 add_subdirectory(prove)
 add_subdirectory(quantize)
 add_subdirectory(simplify)
