@@ -22,7 +22,8 @@ struct gru_cell {
     struct opened {
         math::values<T, Width> r, z, recalled, n;
 
-        constexpr opened(const math::values<T, 3 * Width>& from_input, const math::values<T, 3 * Width>& from_state)
+        CTNN_DETAIL_FLATTEN constexpr opened(const math::values<T, 3 * Width>& from_input,
+                                             const math::values<T, 3 * Width>& from_state)
             : recalled(math::part<Width>(from_state, 2 * Width)) {
             const auto both = math::mapped([](const auto& a, const auto& b) { return math::sigmoid(a + b); },
                                            math::part<2 * Width>(from_input, 0), math::part<2 * Width>(from_state, 0));
@@ -35,7 +36,8 @@ struct gru_cell {
     };
 
     template <class T>
-    static constexpr void step(math::values<T, Width>& h, const auto& from_input, const auto& from_state) {
+    CTNN_DETAIL_FLATTEN static constexpr void step(math::values<T, Width>& h, const auto& from_input,
+                                                   const auto& from_state) {
         const opened<T> gate(from_input, from_state);
         math::map(
             h, [](const auto& z, const auto& n, const auto& old) { return (1 - z) * n + z * old; }, gate.z, gate.n, h);

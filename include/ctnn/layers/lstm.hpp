@@ -22,7 +22,8 @@ struct lstm_cell {
     struct opened {
         math::values<T, Width> i, f, g, o, c, squashed;
 
-        constexpr opened(const math::values<T, 2 * Width>& state, const auto& from_input, const auto& from_state) {
+        CTNN_DETAIL_FLATTEN constexpr opened(const math::values<T, 2 * Width>& state, const auto& from_input,
+                                             const auto& from_state) {
             const auto sums = math::mapped(math::plus, from_input, from_state);
             math::map(i, math::sigmoid, math::part<Width>(sums, 0));
             math::map(f, math::sigmoid, math::part<Width>(sums, Width));
@@ -39,7 +40,8 @@ struct lstm_cell {
     };
 
     template <class T>
-    static constexpr void step(math::values<T, 2 * Width>& state, const auto& from_input, const auto& from_state) {
+    CTNN_DETAIL_FLATTEN static constexpr void step(math::values<T, 2 * Width>& state, const auto& from_input,
+                                                   const auto& from_state) {
         const opened<T> gate(state, from_input, from_state);
         math::place(state, math::mapped(math::product, gate.o, gate.squashed), 0);
         math::place(state, gate.c, Width);

@@ -70,7 +70,7 @@ struct recurrent {
             resume(table, now, y, x);
         }
 
-        static constexpr void resume(const auto& table, state& now, auto& y, const sequence& x) {
+        CTNN_DETAIL_FLATTEN static constexpr void resume(const auto& table, state& now, auto& y, const sequence& x) {
             for (std::size_t t = 0; t < steps; ++t) {
                 sums both;
                 take_step(table, now, both, x, t);
@@ -140,8 +140,9 @@ struct recurrent {
 
         [[gnu::flatten]] static constexpr void take_step(const auto& table, state& now, sums& both, const sequence& x,
                                                          std::size_t t) {
-            math::affine<0, input_bias>(both.from_input, table, math::part<inputs>(x, t * inputs), math::unchanged);
+            // The state's sums go first: they can be done while the processor still waits for the input.
             math::affine<inputs, state_bias>(both.from_state, table, math::part<Width>(now, 0), math::unchanged);
+            math::affine<0, input_bias>(both.from_input, table, math::part<inputs>(x, t * inputs), math::unchanged);
             Cell::step(now, both.from_input, both.from_state);
             math::map(now, math::flushed, now);
         }

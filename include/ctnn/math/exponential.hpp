@@ -20,12 +20,13 @@ constexpr V power_of_two(const V& rounded_n) {
 
 enum class exponential_kind : std::uint8_t { exp, sigmoid, tanh };
 
-/// Beyond `low` and `high` the result no longer changes.
+/// Beyond `low` and `high` the result no longer changes. Up to `harmless`, the formula finds that out by itself.
 template <scalar T, exponential_kind Kind>
 struct exponential_settings {
     using enum exponential_kind;
     static constexpr bool single = format<T>::single;
-    static constexpr int high = Kind == exp ? (single ? 89 : 710) : (single ? 20 : 40);
+    static constexpr int high = Kind == exp ? (single ? 89 : 710) : (single ? 20 : 40) / (Kind == tanh ? 2 : 1);
+    static constexpr int harmless = 31; // The most that fits inside an Arm instruction.
     static constexpr int low = Kind == tanh ? -high : (single ? -105 : -746);
     /// A factor on both halves. It keeps the sigmoid's denominator finite even where the result is denormal, and its 7
     /// puts the float numerator just below a power of two, where rounding costs least.
@@ -37,11 +38,11 @@ template <exponential_kind Kind>
 struct exponential_formula {
     template <lanes V, class F = format<element_of<V>>, class S = exponential_settings<element_of<V>, Kind>>
     constexpr V operator()(const V& given) const {
-        // x = n ln 2 + r, with |r| <= ln 2 / 2. tanh needs e^2x.
-        const V x = clamp<S::low, S::high>(Kind == S::tanh ? given + given : given);
-        const V rounded_n = x * number<V, 1.4426950408889634> + F::rounder;
+        // x = n ln 2 + r, with |r| <= ln 2 / 2. For tanh, which needs e^2x, 2x is split instead.
+        const V x = clamp<S::low, S::high, S::harmless>(given);
+        const V rounded_n = x * number<V, (Kind == S::tanh ? 2 : 1) * 1.4426950408889634> + F::rounder;
         const V n = rounded_n - F::rounder;
-        const V r = x - n * F::ln2_high - n * F::ln2_low;
+        const V r = (Kind == S::tanh ? x + x : x) - n * F::ln2_high - n * F::ln2_low;
         const V q = r * r;
 
         // Degree 3 is off by 6e-9 at most, and degree 6 by 2e-19.

@@ -14,6 +14,13 @@
 #include <type_traits>
 #include <utility>
 
+// Under GCC, `flatten` on a kernel inlines all that it calls. Under Clang it reaches one level, so each link says it.
+#if defined(__clang__) && !defined(__OPTIMIZE_SIZE__)
+#define CTNN_DETAIL_FLATTEN __attribute__((flatten))
+#else
+#define CTNN_DETAIL_FLATTEN
+#endif
+
 namespace ctnn::math {
 
 /// The types that a network computes in.
@@ -269,8 +276,42 @@ template <bool Larger, lanes V>
     return where(Larger ? a > b : a < b, a, b);
 }
 
+template <lanes V>
+[[gnu::always_inline]] constexpr V magnitude(const V& x) {
+    if constexpr (std::same_as<V, processor_lanes<float, 1>>) { // It stays in a floating-point register.
+        return V::of(__builtin_fabsf(x.numbers));
+    } else {
+        return V(bits_of<V>(x) & (~unsigned_like<element_of<V>>{0} >> 1U));
+    }
+}
+
+/// True only if `a < b` in every lane, and false wherever that is not cheap to tell. It lets a formula skip a step that
+/// seldom matters: a branch that the processor predicts adds nothing to the wait for the result.
+template <lanes V>
+[[gnu::always_inline]] constexpr bool surely_below([[maybe_unused]] const V& a, [[maybe_unused]] const V& b) {
+    if constexpr (std::same_as<V, processor_lanes<float, 1>>) {
+        return a < b;
+#ifdef __SSE2__
+    } else if constexpr (std::same_as<V, processor_lanes<float, 4>>) {
+        return __builtin_ia32_movmskps(vector<float, 4>(a < b)) == 0xF;
+#endif
+#ifdef __AVX__
+    } else if constexpr (std::same_as<V, processor_lanes<float, 8>>) {
+        return __builtin_ia32_movmskps256(vector<float, 8>(a < b)) == 0xFF;
+#endif
+#ifdef __AVX512F__
+    } else if constexpr (std::same_as<V, processor_lanes<float, 16>>) {
+        constexpr int not_less = 0x15, usual_rounding = 4;
+        return __builtin_ia32_cmpps512_mask(a.numbers, b.numbers, not_less, 0xFFFF, usual_rounding) == 0;
+#endif
+    } else {
+        return false;
+    }
+}
+
 /// `x` held between `Low` and `High`. A NaN stays a NaN.
-template <auto Low, auto High, lanes V>
+/// A caller to whom it makes no difference while |x| < `Harmless` says so, and may then get `x` as it is.
+template <auto Low, auto High, int Harmless = 0, lanes V>
 [[gnu::always_inline]] constexpr V clamp(const V& x) {
 #ifdef __clang__
     // Nearly always every lane is well inside, which Clang's evaluator can tell from the bits at a third of the price.
@@ -290,9 +331,8 @@ template <auto Low, auto High, lanes V>
     }
 #endif
     if constexpr (std::is_class_v<V>) {
-        if constexpr (std::same_as<V, processor_lanes<float, 1>> && Low < 0 && High > 0) { // One test, and a branch.
-            constexpr auto inside = number<V, (-Low < High ? -Low : High)>;
-            if (__builtin_fabsf(x.numbers) < inside) [[likely]] {
+        if constexpr (Harmless > 0) {
+            if (surely_below(magnitude(x), V(number<V, Harmless>))) [[likely]] {
                 return x;
             }
         }
@@ -302,11 +342,6 @@ template <auto Low, auto High, lanes V>
         constexpr V high = all<V, High>();
         return where(x < low, low, where(x > high, high, x));
     }
-}
-
-template <lanes V>
-[[gnu::always_inline]] constexpr V magnitude(const V& x) {
-    return V(bits_of<V>(x) & (~unsigned_like<element_of<V>>{0} >> 1U));
 }
 
 /// Applies a formula over lanes to scalars.

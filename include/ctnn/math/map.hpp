@@ -16,7 +16,13 @@ inline constexpr auto product = [](const auto& a, const auto& b) { return a * b;
 
 /// Zero for what is so small that its square would be denormal, and so slow on many processors.
 inline constexpr auto flushed = []<class V>(const V& x) {
-    return where(magnitude(x) < number<V, (sizeof(element_of<V>) == 4 ? 0x1p-56 : 0x1p-500)>, V{}, x);
+    constexpr double tiny = sizeof(element_of<V>) == 4 ? 0x1p-56 : 0x1p-500;
+    if constexpr (std::is_class_v<V>) {
+        if (surely_below(V(number<V, tiny>), magnitude(x))) [[likely]] {
+            return x;
+        }
+    }
+    return where(magnitude(x) < number<V, tiny>, V{}, x);
 };
 
 template <scalar T>
@@ -29,14 +35,15 @@ namespace detail {
 
 template <class T, std::size_t Count, class... Rows>
 [[gnu::flatten]] inline void map_blocks(values<T, Count>& result, const auto& formula, const Rows&... rows) {
-    for_each_block<T, Count>([&](auto block) { block.store(result.at, formula(block.load(rows.at)...)); });
+    for_each_block<T, Count>([&](auto block)
+                                 CTNN_DETAIL_FLATTEN { block.store(result.at, formula(block.load(rows.at)...)); });
 }
 
 } // namespace detail
 
 /// `result[i] = formula(rows[i]...)`. The result may be one of the rows.
 template <class Result, class... Rows>
-constexpr void map(Result& result, const auto& formula, const Rows&... rows) {
+CTNN_DETAIL_FLATTEN constexpr void map(Result& result, const auto& formula, const Rows&... rows) {
     if constexpr (lanes<Result>) {
         if constexpr (((sizeof(Rows) == sizeof(Result)) && ...)) { // Spares the evaluator a call for each row.
             result = formula(__builtin_bit_cast(Result, rows)...);
@@ -56,7 +63,8 @@ constexpr void map(Result& result, const auto& formula, const Rows&... rows) {
 
 /// The same, by value.
 template <scalar T, std::size_t Count>
-constexpr values<T, Count> mapped(const auto& formula, const values<T, Count>& first, const auto&... more) {
+CTNN_DETAIL_FLATTEN constexpr values<T, Count> mapped(const auto& formula, const values<T, Count>& first,
+                                                      const auto&... more) {
     values<T, Count> result;
     map(result, formula, first, more...);
     return result;

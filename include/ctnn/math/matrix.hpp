@@ -59,8 +59,8 @@ constexpr T dot(const values<T, Count>& a, const values<T, Count>& b) {
 /// The forward step of a layer: y = finish(Σ table[First + i] x[i] + table[Bias]).
 template <std::size_t First, std::size_t Bias, class Table, scalar T, std::size_t Inputs>
     requires(First + Inputs <= Bias && Bias < Table::rows)
-constexpr void affine(values<T, Table::columns>& y, const Table& table, const values<T, Inputs>& x,
-                      const auto& finish) {
+CTNN_DETAIL_FLATTEN constexpr void affine(values<T, Table::columns>& y, const Table& table, const values<T, Inputs>& x,
+                                          const auto& finish) {
     using order = detail::in_order<Inputs>;
     using padded = detail::padded<T, Table::columns>;
     if constexpr (Table::in_lanes) {
@@ -71,6 +71,10 @@ constexpr void affine(values<T, Table::columns>& y, const Table& table, const va
         y = __builtin_bit_cast(padded, finish(order::template weighted_sum<First>(rows, x.at) + rows[Bias])).row;
     } else if constexpr (register_bytes == 0) {
         detail::affine_in_scalars<First, Bias>(y, table, x, finish);
+    } else if constexpr (Table::columns == 1 && Inputs >= 32) { // The lanes of a lone neuron run down its weights.
+        const T total = dot(*reinterpret_cast<const values<T, Inputs>*>(table.at + First), x) + table.at[Bias].at[0];
+        using lone = detail::block<T, 1>;
+        lone{0}.store(y.at, finish(typename lone::lanes(total)));
     } else {
         detail::affine_in_panels<First, Bias>(y, table, x, finish);
     }

@@ -52,14 +52,33 @@ struct in_order<Count, std::index_sequence<H...>, std::index_sequence<G...>> {
     }
 };
 
+/// A type of several registers overloads this to finish each before the next, and so needs none for the products.
+[[gnu::always_inline]] inline auto plus_product(const auto& sum, const auto& a, const auto& b) { return sum + (a * b); }
+
+/// A loop that is either laid out flat or kept as a loop, whatever the optimiser would choose.
+template <bool Flat>
+[[gnu::always_inline]] inline void repeat(std::size_t first, std::size_t end, std::size_t step, const auto& visit) {
+    if constexpr (Flat) {
+#pragma GCC unroll 32
+        for (std::size_t i = first; i < end; i += step) {
+            visit(i);
+        }
+    } else {
+#pragma GCC unroll 1
+        for (std::size_t i = first; i < end; i += step) {
+            visit(i);
+        }
+    }
+}
+
 template <std::size_t Count>
 [[gnu::always_inline]] inline auto weighted_group(const auto& rows, std::size_t first_row, const auto& x,
                                                   std::size_t first) {
     auto group = rows[first_row + first] * x[first];
-#pragma GCC unroll 8
-    for (std::size_t k = 1; k < Count; ++k) {
-        group = group + (rows[first_row + first + k] * x[first + k]);
-    }
+    // A prefetcher follows each load instruction by itself, and loses track where a loop reads dozens of cache lines.
+    repeat<(sizeof group <= 256)>(1, Count, 1, [&](std::size_t k) __attribute__((always_inline)) {
+        group = plus_product(group, rows[first_row + first + k], x[first + k]);
+    });
     return group;
 }
 
@@ -67,11 +86,10 @@ template <std::size_t Count>
 template <std::size_t Count, std::size_t First>
 [[gnu::always_inline]] inline auto streamed_weighted_sum(const auto& rows, const auto& x) {
     auto total = weighted_group<first_group_size(Count)>(rows, First, x, 0);
-    if constexpr (Count > group_size) { // GCC 16 warns of what the loop would read, though it never runs.
-        for (std::size_t i = first_group_size(Count); i < Count; i += group_size) {
-            total = total + weighted_group<group_size>(rows, First, x, i);
-        }
-    }
+    constexpr bool is_short = !prefers_small_code && Count < 64 && Count * sizeof total <= 256 * register_bytes;
+    repeat<is_short>(first_group_size(Count), Count, group_size, [&](std::size_t i) __attribute__((always_inline)) {
+        total = total + weighted_group<group_size>(rows, First, x, i);
+    });
     return total;
 }
 

@@ -14,8 +14,12 @@
 
 namespace ctnn::math::detail {
 
-/// A group's sums, the totals and the weights must all fit the registers.
-inline constexpr std::size_t panel_registers = register_count / 4;
+/// A group's sums must fit the registers; the totals are touched once a group, and may wait in memory. Registers as
+/// wide as a cache line outrun the cache, which is fastest when a panel spans whole rows and so reads straight through.
+inline constexpr std::size_t panel_registers = register_bytes == 64 ? 24 : 8;
+
+/// How many parts of `size` it takes to hold `count`.
+constexpr std::size_t parts_of(std::size_t count, std::size_t size) { return (count + size - 1) / size; }
 
 template <class Lanes, std::size_t... K>
 struct panel {
@@ -28,32 +32,36 @@ struct panel {
         const Lanes factor = x;
         return {{in_sequence(a.at[K] * factor)...}};
     }
+    [[gnu::always_inline]] friend panel plus_product(const panel& sum, const panel& a, const element_of<Lanes>& x)
+        requires(register_bytes > 0)
+    {
+        const Lanes factor = x;
+        return {{(sum.at[K] + (a.at[K] * factor))...}};
+    }
 };
 
-/// The columns of a panel, from `first` on. Where the last register would pass the row's end, it steps back instead.
+/// `Count` columns of a table, from `first` on. The last register may be filled in part.
 template <class T, std::size_t Columns, std::size_t Count, std::size_t... K>
 struct panel_rows {
     static constexpr std::size_t width = processor_width<T, Columns>;
-    using register_block = block<T, (Columns < width ? Columns : width)>;
-    using sums = panel<typename register_block::lanes, K...>;
+    template <std::size_t Register>
+    using block_of = block<T, ((Register + 1) * width > Count ? Count % width : width), width>;
+    using sums = panel<processor_lanes<T, width>, K...>;
 
     const T* numbers;
     std::size_t first;
 
-    [[nodiscard]] [[gnu::always_inline]] register_block block_at(std::size_t k) const {
-        return {Columns < width ? 0 : first + ((k + 1) * width > Count ? Count - width : k * width)};
-    }
-
     /// Not for the last row of the table, which holds biases.
     [[gnu::always_inline]] sums operator[](std::size_t r) const {
-        return {{block_at(K).load_past_end(numbers + (r * Columns))...}};
+        return {{block_of<K>{first + (K * width)}.load_past_end(numbers + (r * Columns))...}};
     }
 
     template <std::size_t First, std::size_t Bias, std::size_t Inputs>
     [[gnu::always_inline]] void affine(T* y, const T (&x)[Inputs], const auto& finish) const {
         const sums weighted = streamed_weighted_sum<Inputs, First>(*this, x);
-        const sums results{{finish(weighted.at[K] + block_at(K).load(numbers + (Bias * Columns)))...}};
-        (block_at(K).store(y, results.at[K]), ...);
+        const T* biases = numbers + (Bias * Columns);
+        const sums results{{finish(weighted.at[K] + block_of<K>{first + (K * width)}.load(biases))...}};
+        (block_of<K>{first + (K * width)}.store(y, results.at[K]), ...);
     }
 };
 
@@ -61,7 +69,7 @@ template <class T, std::size_t Columns, std::size_t Count>
 [[gnu::always_inline]] inline auto panel_at(const T* numbers, std::size_t first) {
     return [=]<std::size_t... K>(std::index_sequence<K...>) {
         return panel_rows<T, Columns, Count, K...>{numbers, first};
-    }(std::make_index_sequence<((Count - 1) / processor_width<T, Columns>)+1>{});
+    }(std::make_index_sequence<parts_of(Count, processor_width<T, Columns>)>{});
 }
 
 template <std::size_t First, std::size_t Bias, class T, std::size_t Inputs, class Table>
@@ -69,7 +77,9 @@ template <std::size_t First, std::size_t Bias, class T, std::size_t Inputs, clas
                                               const auto& finish) {
     constexpr std::size_t columns = Table::columns;
     const auto* numbers = reinterpret_cast<const T*>(&table);
-    constexpr std::size_t span = panel_registers * processor_width<T, columns>;
+    constexpr std::size_t registers = parts_of(columns, processor_width<T, columns>);
+    constexpr std::size_t span =
+        parts_of(registers, parts_of(registers, panel_registers)) * processor_width<T, columns>;
     if constexpr (columns >= span) {
         for (std::size_t first = 0; first + span <= columns; first += span) {
             panel_at<T, columns, span>(numbers, first).template affine<First, Bias>(y.at, x.at, finish);

@@ -53,6 +53,17 @@ template <std::size_t Count, std::size_t Width, class T>
         vector<T, Width> loaded;
         __builtin_memcpy(&loaded, from, sizeof loaded);
         return loaded;
+#if defined(__AVX__) && !defined(__clang__) // A narrow load clears the rest, yet GCC 12 would add moves to do so.
+    } else if constexpr (Count * sizeof(T) == 16 || Count * sizeof(T) == 32) {
+        vector<T, Width> loaded;
+        const auto& numbers = *reinterpret_cast<const values<T, Count>*>(from);
+        if constexpr (sizeof numbers == 16) {
+            asm("vmovups {%1, %x0|%x0, %1}" : "=x"(loaded) : "m"(numbers));
+        } else {
+            asm("vmovups {%1, %t0|%t0, %1}" : "=x"(loaded) : "m"(numbers));
+        }
+        return loaded;
+#endif
     } else if constexpr (Count == 0 || Width * sizeof(T) == 16) {
         return [from]<std::size_t... Lane>(std::index_sequence<Lane...>) {
             return vector<T, Width>{from[Lane]...};
@@ -84,9 +95,9 @@ template <std::size_t Count, class T, class Vector>
 }
 
 /// A stretch of a row that fits one register: `Count` numbers from `first` on.
-template <class T, std::size_t Count>
+template <class T, std::size_t Count, std::size_t Width = processor_width<T, Count>>
 struct block {
-    static constexpr std::size_t width = processor_width<T, Count>;
+    static constexpr std::size_t width = Width;
     using lanes = processor_lanes<T, width>;
 
     std::size_t first;
@@ -99,9 +110,10 @@ struct block {
         }
     }
 
-    /// Fills the register in one instruction, for a row that is followed by another.
+    /// One instruction, for a row that is followed by another. It is no wider than it must be, since a load that
+    /// straddles two cache lines costs two.
     [[gnu::always_inline]] lanes load_past_end(const T* row) const {
-        return block<T, (width > 2 * Count ? Count : width)>{first}.load(row);
+        return block<T, (Width > 4 && Count < 3 ? 4 : std::bit_ceil(Count)), Width>{first}.load(row);
     }
 
     [[gnu::always_inline]] void store(T* row, lanes result) const {

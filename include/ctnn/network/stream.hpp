@@ -108,8 +108,9 @@ public:
     constexpr void reset() { state_ = {}; }
 
 private:
+    detail::stream_state<typename graph::nodes>
+        state_{}; // First, so that it has the alignment that the stream is given.
     Net net_;
-    detail::stream_state<typename graph::nodes> state_{};
 };
 
 template <concepts::network Net>
