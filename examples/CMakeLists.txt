@@ -13,7 +13,7 @@ endfunction()
 set(data "${PROJECT_SOURCE_DIR}/data")
 
 ctnn_example(xor "0 0 .* -9.9991 -> 0.0000454")
-target_compile_options(xor PRIVATE -O0) # It draws for half a second, and optimising that takes many more.
+target_compile_options(xor PRIVATE -O0) # Optimising would double the wait, to save a moment of drawing.
 
 ctnn_example(iris "is virginica" 5.9 3.0 5.1 1.8)
 ctnn_import(iris ${data}/iris.csv NAME iris CLASSIFY species)
