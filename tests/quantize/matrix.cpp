@@ -6,6 +6,8 @@
 #include "catch.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
 #include <cstdint>
 
@@ -33,9 +35,11 @@ constexpr bool multiplies(const auto& next_weight, const auto& next_input) {
         }
     }
     bool finished[Neurons]{};
-    packed.multiply(unaligned + 1, [&](std::size_t n, std::int32_t sum) {
-        right = right && sum == expected[n];
-        finished[n] = true;
+    packed.multiply(unaligned + 1, [&](std::size_t n, const auto& sums) {
+        for (const std::int32_t sum : std::bit_cast<std::array<std::int32_t, sizeof sums / 4>>(sums)) {
+            right = right && sum == expected[n];
+            finished[n++] = true;
+        }
     });
     return right && std::ranges::count(finished, true) == Neurons;
 }

@@ -217,24 +217,25 @@ inline constexpr element_of<V> number = static_cast<element_of<V>>(Number);
 
 namespace detail {
 
+// `a = name(a, b)` as one x86 instruction, on registers of any width.
+#ifdef __AVX__
+#define CTNN_DETAIL_X86(name, a, b) asm("v" name " {%2, %1, %0|%0, %1, %2}" : "=v"(a) : "v"(a), "v"(b))
+#elif defined(__SSE2__)
+#define CTNN_DETAIL_X86(name, a, b) asm(name " {%1, %0|%0, %1}" : "+x"(a) : "x"(b))
+#endif
+
 #if defined(__SSE2__) && !defined(__clang__)
 template <bool Larger, bool Single, class Register>
 [[gnu::always_inline]] inline Register x86_extreme(Register a, Register b) {
-#ifdef __AVX__
-#define CTNN_DETAIL_APPLY(name) asm("v" name " {%2, %1, %0|%0, %1, %2}" : "=v"(a) : "v"(a), "v"(b))
-#else
-#define CTNN_DETAIL_APPLY(name) asm(name " {%1, %0|%0, %1}" : "+x"(a) : "x"(b))
-#endif
     if constexpr (Larger && Single) {
-        CTNN_DETAIL_APPLY("maxps");
+        CTNN_DETAIL_X86("maxps", a, b);
     } else if constexpr (Larger) {
-        CTNN_DETAIL_APPLY("maxpd");
+        CTNN_DETAIL_X86("maxpd", a, b);
     } else if constexpr (Single) {
-        CTNN_DETAIL_APPLY("minps");
+        CTNN_DETAIL_X86("minps", a, b);
     } else {
-        CTNN_DETAIL_APPLY("minpd");
+        CTNN_DETAIL_X86("minpd", a, b);
     }
-#undef CTNN_DETAIL_APPLY
     return a;
 }
 #endif

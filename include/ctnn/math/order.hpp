@@ -86,10 +86,12 @@ template <std::size_t Count>
 template <std::size_t Count, std::size_t First>
 [[gnu::always_inline]] inline auto streamed_weighted_sum(const auto& rows, const auto& x) {
     auto total = weighted_group<first_group_size(Count)>(rows, First, x, 0);
-    constexpr bool is_short = !prefers_small_code && Count < 64 && Count * sizeof total <= 256 * register_bytes;
-    repeat<is_short>(first_group_size(Count), Count, group_size, [&](std::size_t i) __attribute__((always_inline)) {
-        total = total + weighted_group<group_size>(rows, First, x, i);
-    });
+    if constexpr (Count > group_size) { // GCC 16 warns of what the loop would read, though it never runs.
+        constexpr bool is_short = !prefers_small_code && Count < 64 && Count * sizeof total <= 256 * register_bytes;
+        repeat<is_short>(first_group_size(Count), Count, group_size, [&](std::size_t i) __attribute__((always_inline)) {
+            total = total + weighted_group<group_size>(rows, First, x, i);
+        });
+    }
     return total;
 }
 

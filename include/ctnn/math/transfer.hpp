@@ -56,7 +56,7 @@ template <std::size_t Count, std::size_t Width, class T>
 #if defined(__AVX__) && !defined(__clang__) // A narrow load clears the rest, yet GCC 12 would add moves to do so.
     } else if constexpr (Count * sizeof(T) == 16 || Count * sizeof(T) == 32) {
         vector<T, Width> loaded;
-        const auto& numbers = *reinterpret_cast<const values<T, Count>*>(from);
+        const auto& numbers = *reinterpret_cast<const char(*)[Count * sizeof(T)]>(from);
         if constexpr (sizeof numbers == 16) {
             asm("vmovups {%1, %x0|%x0, %1}" : "=x"(loaded) : "m"(numbers));
         } else {

@@ -6,6 +6,7 @@
 #include <ctnn/network/network.hpp>
 #include <ctnn/quantize/encoding.hpp>
 #include <ctnn/quantize/integer_network.hpp>
+#include <ctnn/quantize/narrowing.hpp>
 
 #include <array>
 #include <concepts>
@@ -59,6 +60,18 @@ struct encoder {
         }
         all_numbers = all_numbers && !math::is_nan(place);
         return __builtin_bit_cast(bits, place) >> (8 * sizeof(T) - 1) != 0 ? -128 : 127;
+    }
+
+    /// The same for as many numbers as fill a register. False, with nothing written, if one may be a NaN or huge.
+    template <std::size_t Width>
+    [[gnu::always_inline]] bool try_register(byte* to, const T* x) const {
+        using lanes = math::processor_lanes<T, Width>;
+        const lanes place = (math::detail::block<T, Width>{0}.load(x) * inverse) + offset;
+        if (!math::surely_below(math::magnitude(place), lanes(0x1p30))) {
+            return false;
+        }
+        store_saturated(to, __builtin_convertvector(place.numbers, math::vector<std::int32_t, Width>) - 128);
+        return true;
     }
 
     friend constexpr bool operator==(const encoder&, const encoder&) = default;
@@ -175,7 +188,15 @@ private:
         input_bytes bytes;
         const T* from = input.data();
         std::int8_t* to = bytes.data();
-        for (std::size_t i = 0; i < input_size; ++i) {
+        std::size_t i = 0;
+        constexpr std::size_t width = math::processor_width<T, input_size>;
+        if constexpr (channels::count == 1 && width >= 4 && width <= input_size) {
+            while (!__builtin_is_constant_evaluated() && i + width <= input_size &&
+                   encoders_[0].template try_register<width>(to + i, from + i)) {
+                i += width;
+            }
+        }
+        for (; i < input_size; ++i) {
             to[i] = encoder_for(i)(from[i], all_numbers);
         }
         return bytes;

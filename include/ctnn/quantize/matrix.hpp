@@ -4,7 +4,9 @@
 // unpacking both bytes takes four.
 #pragma once
 
+#include <ctnn/math/panels.hpp>
 #include <ctnn/quantize/encoding.hpp>
+#include <ctnn/quantize/narrowing.hpp>
 #include <ctnn/quantize/words.hpp>
 
 #include <cstddef>
@@ -42,10 +44,11 @@ struct matrix {
         return neuron < columns ? static_cast<byte>(half) : (half - static_cast<byte>(half)) >> 8;
     }
 
-    /// Calls `finish(neuron, Σ weight(neuron, i) x[i])` for each neuron, and for some perhaps twice.
+    /// Calls `finish(neuron, Σ weight(neuron, i) x[i])` for each neuron, and for some perhaps twice. At run time the
+    /// sum may be a vector: those of that neuron and the next few.
     [[gnu::always_inline]] constexpr void multiply(const byte* x, const auto& finish) const {
         if (__builtin_is_constant_evaluated()) {
-            multiply_block<plain_words<columns>>(0, x, finish, std::index_sequence<0>{});
+            multiply_block<plain_words<columns>, false>(0, x, finish, std::index_sequence<0>{});
         } else {
             multiply_in_blocks(x, finish);
         }
@@ -59,17 +62,24 @@ private:
     /// 256 A + B must fit 32 bits, so it is taken apart after so many inputs.
     static constexpr std::size_t longest_run = 512;
 
-    /// Two registers of columns share each load of the inputs; a Cortex-M has no room for a third. The last block
-    /// overlaps the one before, so that one piece of code serves all.
+    /// A few registers of columns share each load of the inputs. The last block overlaps the one before, so that one
+    /// piece of code serves all, and the last register of a lone block does likewise.
     [[gnu::always_inline]] void multiply_in_blocks(const byte* x, const auto& finish) const {
         using lanes = processor_words<columns>;
-        constexpr std::size_t registers = columns >= 2 * lanes::width ? 2 : 1;
-        constexpr std::size_t width = registers * lanes::width;
+        using math::detail::parts_of;
+        constexpr std::size_t needed = parts_of(columns, lanes::width);
+        constexpr std::size_t registers = parts_of(needed, parts_of(needed, lanes::most_registers));
+        constexpr std::size_t width = registers * lanes::width < columns ? registers * lanes::width : columns;
+        constexpr bool full = lanes::width > 1 && lanes::width == lanes_in<typename lanes::type>;
         for (std::size_t first = 0; first < columns; first += width) {
-            multiply_block<lanes>(columns % width == 0 || first + width < columns ? first : columns - width, x, finish,
-                                  std::make_index_sequence<registers>{});
+            multiply_block<lanes, full>(columns % width == 0 || first + width < columns ? first : columns - width, x,
+                                        finish, std::make_index_sequence<registers>{});
         }
     }
+
+    /// Where register `R` of a block begins.
+    template <class Lanes, std::size_t R>
+    static constexpr std::size_t offset = (R + 1) * Lanes::width > columns ? columns - Lanes::width : R* Lanes::width;
 
     /// The running sums of one register of columns.
     template <class Lanes>
@@ -89,8 +99,9 @@ private:
         }
 
         [[gnu::always_inline]] constexpr void take_apart() {
-            low += low_in_mixed;
-            high += (mixed - low_in_mixed) >> 8;
+            const type lows = low_in_mixed >> Lanes::low_shift;
+            low += lows;
+            high += (mixed - lows) >> 8;
             mixed = low_in_mixed = zero;
         }
     };
@@ -101,8 +112,8 @@ private:
         sums<Lanes> registers[sizeof...(R)]{};
 
         [[gnu::always_inline]] constexpr void add_quad(const std::int32_t* rows, const byte* four) {
-            const typename Lanes::type even[] = {Lanes::load(rows + (R * Lanes::width))...};
-            const typename Lanes::type odd[] = {Lanes::load(rows + columns + (R * Lanes::width))...};
+            const typename Lanes::type even[] = {Lanes::load(rows + offset<Lanes, R>)...};
+            const typename Lanes::type odd[] = {Lanes::load(rows + columns + offset<Lanes, R>)...};
             const auto inputs = Lanes::inputs(four);
             (registers[R].add(even[R], inputs.first), ...);
             (registers[R].add(odd[R], inputs.second), ...);
@@ -135,7 +146,7 @@ private:
         }
     };
 
-    template <class Lanes, std::size_t... R>
+    template <class Lanes, bool AsVectors, std::size_t... R>
     [[gnu::always_inline]] constexpr void multiply_block(std::size_t first, const byte* x, const auto& finish,
                                                          std::index_sequence<R...> /*registers*/) const {
         constexpr std::size_t after_runs = Inputs - (Inputs % longest_run);
@@ -152,14 +163,22 @@ private:
             here.template add_last<Inputs - after_turns>(words + row_of(after_turns) + first, x + after_turns);
         }
         (here.registers[R].take_apart(), ...);
-        (hand_over<Lanes>(first + (R * Lanes::width), here.registers[R].low, here.registers[R].high, finish), ...);
+        (hand_over<Lanes, AsVectors>(first + offset<Lanes, R>, here.registers[R].low, here.registers[R].high, finish),
+         ...);
     }
 
-    template <class Lanes, class Register>
+    template <class Lanes, bool AsVectors, class Register>
     [[gnu::always_inline]] static constexpr void hand_over(std::size_t first, const Register& low, const Register& high,
                                                            const auto& finish) {
+        if constexpr (AsVectors) {
+            if (Neurons % 2 == 0 || columns + first + Lanes::width <= Neurons) {
+                finish(first, low);
+                finish(columns + first, high);
+                return;
+            }
+        }
         struct numbers {
-            std::int32_t at[sizeof(Register) / sizeof(std::int32_t)];
+            std::int32_t at[lanes_in<Register>];
         };
         const auto lows = __builtin_bit_cast(numbers, low);
         const auto highs = __builtin_bit_cast(numbers, high);

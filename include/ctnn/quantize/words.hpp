@@ -2,9 +2,10 @@
 // A *word* is 32 bits, read as a *pair* of signed 16-bit halves. Each target has:
 //
 //     load(words)               `width` words
-//     halves(w), low_bytes(w)   the pair of halves, and the pair of their signed low bytes
+//     halves(w), low_bytes(w)   the pair of halves, and the pair of their signed low bytes << `low_shift`
 //     inputs(x)                 four bytes as two pairs, (x0, x2) and (x1, x3), in every lane
 //     add_products(sum, a, b)   sum + a.first b.first + a.second b.second
+//     most_registers            how many registers of words one pass can sum
 //
 // Technique: a traits class for each target, chosen by the preprocessor, keeps the kernel itself free of `#if`.
 #pragma once
@@ -33,6 +34,8 @@ struct plain_words;
 template <std::size_t Width, std::size_t... Lane>
 struct plain_words<Width, std::index_sequence<Lane...>> {
     static constexpr std::size_t width = Width;
+    static constexpr std::size_t most_registers = 2;
+    static constexpr int low_shift = 0;
     using type = std::conditional_t<Width == 1, std::int32_t, math::vector<std::int32_t, sizeof...(Lane)>>;
 
     [[gnu::always_inline]] static constexpr type load(const std::int32_t* words) {
@@ -73,6 +76,8 @@ template <class Word>
 /// loads are cheaper side by side, and GCC would spread them out.
 struct dsp_words {
     static constexpr std::size_t width = 1;
+    static constexpr std::size_t most_registers = 2;
+    static constexpr int low_shift = 0;
     using type = std::int32_t;
 
     [[gnu::always_inline]] static type load(const std::int32_t* words) {
@@ -101,39 +106,41 @@ using processor_words = dsp_words;
 
 #elif defined(__SSE2__)
 
-/// PMADDWD, on four words or with AVX2 on eight.
+/// PMADDWD, on `Width` words in the narrowest register that holds them.
 template <std::size_t Width>
 struct sse_words {
     static constexpr std::size_t width = Width;
-    using type = math::vector<std::int32_t, Width>;
-    using pair = math::vector<short, 2 * Width>;
+    static constexpr std::size_t most_registers = math::register_count == 32 ? 12 : 4;
+    static constexpr int low_shift = 8; // Shifting back once a sum is cheaper than once a word.
+    static constexpr std::size_t lanes = Width < 4 ? 4 : std::bit_ceil(Width);
+    using type = math::vector<std::int32_t, lanes>;
+    using pair = math::vector<short, 2 * lanes>;
 
-    [[gnu::always_inline]] static type load(const std::int32_t* words) { return unaligned<type>(words); }
+    [[gnu::always_inline]] static type load(const std::int32_t* words) {
+        return math::detail::load_some<Width, lanes>(words);
+    }
     [[gnu::always_inline]] static pair halves(type w) { return __builtin_bit_cast(pair, w); }
-    [[gnu::always_inline]] static pair low_bytes(type w) { return halves(w) << 8 >> 8; }
+    [[gnu::always_inline]] static pair low_bytes(type w) { return halves(w) << low_shift; }
     [[gnu::always_inline]] static two<pair> inputs(const byte* x) {
         const type four = type{} + unaligned<std::int32_t>(x);
-        return {low_bytes(four), halves(four) >> 8};
+        return {low_bytes(four) >> low_shift, halves(four) >> 8};
     }
     [[gnu::always_inline]] static void add_products(type& sum, pair a, pair b) {
-        if constexpr (Width == 4) {
-            sum += __builtin_ia32_pmaddwd128(a, b);
-        } else {
-#ifdef __AVX2__
-            sum += __builtin_ia32_pmaddwd256(a, b);
-#endif
-        }
+        CTNN_DETAIL_X86("pmaddwd", a, b);
+        sum = math::rounded(sum + __builtin_bit_cast(type, a)); // Or GCC saves up the products, and adds them last.
     }
 };
 
-#ifdef __AVX2__
+#ifdef __AVX512BW__
+inline constexpr std::size_t widest_words = 16;
+#elif defined(__AVX2__)
 inline constexpr std::size_t widest_words = 8;
 #else
 inline constexpr std::size_t widest_words = 4;
 #endif
 
 template <std::size_t Count>
-using processor_words = std::conditional_t<(Count < 4), plain_words<1>, sse_words<(Count < 8 ? 4 : widest_words)>>;
+using processor_words = sse_words<(Count < widest_words ? Count : widest_words)>;
 
 #else
 

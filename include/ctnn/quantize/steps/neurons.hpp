@@ -6,11 +6,13 @@
 #include <ctnn/math/function.hpp>
 #include <ctnn/math/map.hpp>
 #include <ctnn/quantize/matrix.hpp>
+#include <ctnn/quantize/narrowing.hpp>
 #include <ctnn/quantize/steps/activation.hpp>
 #include <ctnn/quantize/steps/step.hpp>
 
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 namespace ctnn::detail::int8 {
 
@@ -62,22 +64,21 @@ public:
     [[gnu::always_inline]] constexpr void forward(byte* y, std::size_t stride, const byte* x,
                                                   std::size_t group = 0) const {
         const std::size_t first = group * per_group;
-        if (math::register_bytes == 0 || __builtin_is_constant_evaluated()) {
-            weights_[group].multiply(x, [&](std::size_t n, std::int32_t sum) __attribute__((always_inline)) {
-                y[(first + n) * stride] = activation_(rescales_[first + n](sum));
-            });
-            return;
-        }
-        // The same in passes over local arrays, which compilers turn into vector code.
-        std::int32_t sums[per_group];
-        byte rescaled[per_group];
-        weights_[group].multiply(x, [&](std::size_t n, std::int32_t sum) { sums[n] = sum; });
-        for (std::size_t n = 0; n < per_group; ++n) {
-            rescaled[n] = rescales_[first + n](sums[n]);
-        }
-        for (std::size_t n = 0; n < per_group; ++n) {
-            y[(first + n) * stride] = activation_(rescaled[n]);
-        }
+        weights_[group].multiply(x, [&]<class Sums>(std::size_t n, const Sums& sums) __attribute__((always_inline)) {
+            if constexpr (lanes_in<Sums> == 1) {
+                y[(first + n) * stride] = activation_(rescales_[first + n](sums));
+            } else {
+                byte bytes[lanes_in<Sums>];
+                store_saturated(bytes, rescaled(sums, rescales_ + first + n, std::make_index_sequence<sizeof bytes>{}));
+                if (only_saturates<Activation> && stride == 1) {
+                    __builtin_memcpy(y + first + n, bytes, sizeof bytes);
+                    return;
+                }
+                for (std::size_t lane = 0; lane < sizeof bytes; ++lane) {
+                    y[(first + n + lane) * stride] = activation_(bytes[lane]);
+                }
+            }
+        });
     }
 
     constexpr void bounds(byte_ranges y, std::size_t stride, byte_ranges x, std::size_t group = 0) const {
