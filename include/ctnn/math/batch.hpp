@@ -10,7 +10,6 @@
 #include <ctnn/math/transfer.hpp>
 #include <ctnn/math/values.hpp>
 
-#include <bit>
 #include <cstddef>
 #include <utility>
 
@@ -81,33 +80,5 @@ template <scalar T>
 struct batch_offsets {
     constexpr std::size_t operator()(std::size_t i) const { return i * batch_size<T>; }
 };
-
-/// to[c * Rows + r] = from[r * Columns + c]
-template <std::size_t Rows, std::size_t Columns, scalar T>
-[[gnu::flatten]] inline void transpose_into(T* to, const T* from) {
-    constexpr std::size_t shorter = Rows < Columns ? Rows : Columns;
-    constexpr std::size_t side = processor_width<T, std::bit_floor(shorter)>;
-    if constexpr (side == 1 || side > shorter) {
-        for (std::size_t r = 0; r < Rows; ++r) {
-#pragma GCC unroll 4
-            for (std::size_t c = 0; c < Columns; ++c) {
-                to[(c * Rows) + r] = from[(r * Columns) + c];
-            }
-        }
-    } else {
-        using whole = detail::block<T, side>;
-        const auto turn = [&]<std::size_t... K>(std::size_t r, std::size_t c, std::index_sequence<K...> /*lanes*/) {
-            const auto square = detail::transposed<std::countr_zero(side)>(
-                detail::panel<typename whole::lanes, K...>{{whole{c}.load(from + ((r + K) * Columns))...}});
-            (whole{r}.store(to + ((c + K) * Rows), square.at[K]), ...);
-        };
-        for (std::size_t r = 0; r < Rows; r += side) { // A last square steps back to fit.
-            for (std::size_t c = 0; c < Columns; c += side) {
-                turn(r + side < Rows ? r : Rows - side, c + side < Columns ? c : Columns - side,
-                     std::make_index_sequence<side>{});
-            }
-        }
-    }
-}
 
 } // namespace ctnn::math

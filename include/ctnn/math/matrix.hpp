@@ -9,6 +9,7 @@
 #include <ctnn/math/panels.hpp>
 #include <ctnn/math/scalar_affine.hpp>
 #include <ctnn/math/transfer.hpp>
+#include <ctnn/math/transpose.hpp>
 #include <ctnn/math/values.hpp>
 #include <ctnn/meta/slot.hpp>
 
@@ -23,6 +24,32 @@ namespace detail {
 template <std::size_t First, std::size_t Bias, std::size_t... I>
 constexpr void add_multiples(auto& rows, const auto& x, const auto delta, std::index_sequence<I...> /*rows*/) {
     static_cast<void>(meta::in_turn{(rows[First + I] += delta * x[I], 0)..., (rows[Bias] += delta, 0)});
+}
+
+/// Adds to one register's worth of a table, from its number `First` on, whichever rows and columns that spans.
+template <std::size_t Columns, std::size_t First, std::size_t End, class T, class Lanes, std::size_t... Lane>
+[[gnu::always_inline]] inline void add_across_rows(T* numbers, Lanes x, Lanes delta,
+                                                   std::index_sequence<Lane...> lanes) {
+    constexpr std::size_t width = sizeof...(Lane);
+    const block<T, (End - First < width ? End - First : width), width> here{First};
+    const auto inputs = Lanes::of(__builtin_shufflevector(x.numbers, x.numbers, ((First + Lane) / Columns % width)...));
+    const auto deltas = Lanes::of(__builtin_shufflevector(delta.numbers, delta.numbers, ((First + Lane) % Columns)...));
+    here.store(numbers, here.load(numbers) + (deltas * inputs));
+    if constexpr (First + width < End) {
+        add_across_rows<Columns, First + width, End>(numbers, x, delta, lanes);
+    }
+}
+
+/// `add_multiples` for rows too short to fill a register, which are taken as one long row.
+template <class T, std::size_t Inputs, std::size_t Columns>
+[[gnu::flatten]] inline void add_to_short_rows(T* rows, const values<T, Inputs>& x, const values<T, Columns>& delta) {
+    constexpr std::size_t width = processor_width<T, Inputs * Columns>;
+    const auto deltas = block<T, Columns, width>{0}.load(delta.at);
+    for_each_block<T, Inputs>([&]<std::size_t Rows>(block<T, Rows> some) CTNN_DETAIL_FLATTEN {
+        add_across_rows<Columns, 0, Rows * Columns>(rows + (some.first * Columns),
+                                                    block<T, Rows, width>{some.first}.load(x.at), deltas,
+                                                    std::make_index_sequence<width>{});
+    });
 }
 
 /// Each row in lanes times `delta`, summed across its lanes.
@@ -86,10 +113,15 @@ constexpr void affine_input_gradient(values<T, Inputs>& dx, const Table& table, 
     if constexpr (Table::in_lanes) {
         detail::row_dots<First, Table::columns>(dx, table.at, delta, std::make_index_sequence<Inputs>{});
     } else {
-        constexpr std::size_t side = detail::square_side<T, Inputs, Table::columns>;
-        if constexpr (side > 1 && side <= Inputs && side <= 2 * Table::columns && First + Inputs < Table::rows) {
+        if constexpr (register_bytes > 0 && Table::columns > 1 && First + Inputs < Table::rows) {
             if (!__builtin_is_constant_evaluated()) {
-                return detail::row_dots_in_squares<First>(dx, table, delta, std::make_index_sequence<side>{});
+                return detail::row_dots_in_columns<First>(dx, table, delta);
+            }
+        }
+        if constexpr (Table::columns == 1) {
+            if (!__builtin_is_constant_evaluated()) { // A lone neuron's weights lie in a row already.
+                return map(dx, scaled_by<T>{delta.at[0]},
+                           *reinterpret_cast<const values<T, Inputs>*>(table.at + First));
             }
         }
         for (std::size_t i = 0; i < Inputs; ++i) {
@@ -104,12 +136,17 @@ constexpr void add_affine_gradient(Table& gradient, const values<T, Inputs>& x, 
     if constexpr (Table::in_lanes) {
         detail::add_multiples<First, Bias>(gradient.at, x.at, delta, std::make_index_sequence<Inputs>{});
     } else {
+        map(gradient.at[Bias], plus, gradient.at[Bias], delta);
+        if constexpr (Table::columns * sizeof(T) < register_bytes) {
+            if (!__builtin_is_constant_evaluated()) {
+                return detail::add_to_short_rows(reinterpret_cast<T*>(gradient.at + First), x, delta);
+            }
+        }
         const typename Table::row own = delta; // No store can change a copy, so it may stay in registers.
         for (std::size_t i = 0; i < Inputs; ++i) {
             const auto add_multiple = [input = x.at[i]](const auto& g, const auto& d) { return g + d * input; };
             map(gradient.at[First + i], add_multiple, gradient.at[First + i], own);
         }
-        map(gradient.at[Bias], plus, gradient.at[Bias], delta);
     }
 }
 

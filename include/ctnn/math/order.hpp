@@ -82,17 +82,28 @@ template <std::size_t Count>
     return group;
 }
 
-/// `weighted_sum` on a processor. From a fold GCC computes all eight products first, and runs out of registers.
-template <std::size_t Count, std::size_t First>
-[[gnu::always_inline]] inline auto streamed_weighted_sum(const auto& rows, const auto& x) {
-    auto total = weighted_group<first_group_size(Count)>(rows, First, x, 0);
+template <std::size_t Count>
+struct terms {};
+
+/// Adds up `Count` terms, of which `group(terms<N>, first)` sums N.
+template <std::size_t Count, bool Flat>
+[[gnu::always_inline]] inline auto sum_of_groups(const auto& group) {
+    auto total = group(terms<first_group_size(Count)>{}, 0);
     if constexpr (Count > group_size) { // GCC 16 warns of what the loop would read, though it never runs.
-        constexpr bool is_short = !prefers_small_code && Count < 64 && Count * sizeof total <= 256 * register_bytes;
-        repeat<is_short>(first_group_size(Count), Count, group_size, [&](std::size_t i) __attribute__((always_inline)) {
-            total = total + weighted_group<group_size>(rows, First, x, i);
+        repeat<Flat>(first_group_size(Count), Count, group_size, [&](std::size_t i) __attribute__((always_inline)) {
+            total = total + group(terms<group_size>{}, i);
         });
     }
     return total;
+}
+
+/// `weighted_sum` on a processor. From a fold GCC computes all eight products first, and runs out of registers.
+template <std::size_t Count, std::size_t First>
+[[gnu::always_inline]] inline auto streamed_weighted_sum(const auto& rows, const auto& x) {
+    constexpr bool is_short =
+        !prefers_small_code && Count < 64 && Count * sizeof(rows[0] * x[0]) <= 256 * register_bytes;
+    return sum_of_groups<Count, is_short>([&]<std::size_t N>(terms<N>, std::size_t first) __attribute__((
+                                              always_inline)) { return weighted_group<N>(rows, First, x, first); });
 }
 
 /// The same for one column, with sizes known only at run time: one small function for every layer, where size matters

@@ -8,7 +8,6 @@
 #include <ctnn/math/transfer.hpp>
 #include <ctnn/math/values.hpp>
 
-#include <bit>
 #include <cstddef>
 #include <utility>
 
@@ -90,49 +89,5 @@ template <std::size_t First, std::size_t Bias, class T, std::size_t Inputs, clas
             .template affine<First, Bias>(y.at, x.at, finish);
     }
 }
-
-/// Interleaves the first halves of two vectors, or with `Half` 1 their second halves.
-template <std::size_t Half, std::size_t... Lane>
-[[gnu::always_inline]] inline auto zip(auto a, auto b, std::index_sequence<Lane...> /*lanes*/) {
-    constexpr std::size_t width = sizeof...(Lane);
-    return __builtin_shufflevector(a, b, ((Half * width / 2) + (Lane / 2) + (Lane % 2 * width))...);
-}
-
-/// Turns a square of registers on its side: each round of zips rotates the bits of (row, lane) by one.
-template <std::size_t Rounds, class Lanes, std::size_t... K>
-[[gnu::always_inline]] inline panel<Lanes, K...> transposed(const panel<Lanes, K...>& square) {
-    if constexpr (Rounds == 0) {
-        return square;
-    } else {
-        return transposed<Rounds - 1>(panel<Lanes, K...>{{Lanes::of(zip<K % 2>(
-            square.at[K / 2].numbers, square.at[(K + sizeof...(K)) / 2].numbers, std::index_sequence<K...>{}))...}});
-    }
-}
-
-/// dots[i] = table[First + i] · delta. Rows are turned into columns first, so that each lane adds in ctnn's order.
-template <std::size_t First, class T, std::size_t Inputs, class Table, std::size_t... K>
-[[gnu::flatten]] inline void row_dots_in_squares(values<T, Inputs>& dots, const Table& table,
-                                                 const typename Table::row& delta,
-                                                 std::index_sequence<K...> /*lanes*/) {
-    constexpr std::size_t width = sizeof...(K);
-    constexpr std::size_t columns = Table::columns;
-    using whole = block<T, width>;
-    const auto* numbers = reinterpret_cast<const T*>(&table) + (First * columns);
-    for (std::size_t next = 0; next < Inputs; next += width) {
-        const std::size_t first = next + width < Inputs ? next : Inputs - width;
-        typename whole::lanes turned[(columns + width - 1) / width * width];
-        for (std::size_t c = 0; c < columns; c += width) {
-            const auto square = transposed<std::countr_zero(width)>(
-                panel<typename whole::lanes, K...>{{whole{c}.load(numbers + ((first + K) * columns))...}});
-            ((turned[c + K] = square.at[K]), ...);
-        }
-        whole{first}.store(dots.at, streamed_weighted_sum<columns, 0>(turned, delta.at));
-    }
-}
-
-/// The side of the squares: no more than the rows, and at most twice a row, since a load may run into the next.
-template <class T, std::size_t Inputs, std::size_t Columns>
-inline constexpr std::size_t square_side =
-    processor_width<T, std::bit_floor(Inputs < 2 * Columns ? Inputs : 2 * Columns)>;
 
 } // namespace ctnn::math::detail

@@ -64,6 +64,10 @@ template <std::size_t Count, std::size_t Width, class T>
         }
         return loaded;
 #endif
+    } else if constexpr (Count == 2 && Width == 4 && sizeof(T) == 4) { // One load, where GCC would make two.
+        double both;
+        __builtin_memcpy(&both, from, sizeof both);
+        return __builtin_bit_cast(vector<T, Width>, vector<double, 2>{both});
     } else if constexpr (Count == 0 || Width * sizeof(T) == 16) {
         return [from]<std::size_t... Lane>(std::index_sequence<Lane...>) {
             return vector<T, Width>{from[Lane]...};

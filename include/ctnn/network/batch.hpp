@@ -3,6 +3,7 @@
 #pragma once
 
 #include <ctnn/math/batch.hpp>
+#include <ctnn/math/transpose.hpp>
 #include <ctnn/math/values.hpp>
 #include <ctnn/meta/slot.hpp>
 #include <ctnn/network/buffers.hpp>
