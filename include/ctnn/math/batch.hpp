@@ -33,6 +33,12 @@ struct batch_input {
         const typename half::lanes halves[] = {half{0}.load(numbers), half{half::width}.load(numbers)};
         return panel<typename half::lanes, K...>{{(halves[K % 2] * weights[K / 2])...}};
     }
+
+    [[gnu::always_inline]] friend auto plus_product(const panel<typename half::lanes, K...>& sum, const batch_input& x,
+                                                    const T* const& weights) {
+        const typename half::lanes halves[] = {half{0}.load(x.numbers), half{half::width}.load(x.numbers)};
+        return panel<typename half::lanes, K...>{{(sum.at[K] + (halves[K % 2] * weights[K / 2]))...}};
+    }
 };
 
 template <class Table>
@@ -61,7 +67,8 @@ template <class Offsets, class T, class Table, std::size_t... K>
 template <std::size_t Count, class Offsets, scalar T>
 [[gnu::flatten]] inline void affine_of_batch(T* y, std::size_t y_stride, const auto& table, std::size_t first,
                                              const T* x, const auto& finish) {
-    constexpr std::size_t neurons = register_count >= 32 ? 5 : 3; // Each has two group sums and two totals.
+    constexpr std::size_t most = register_count >= 32 ? 6 : 5; // Each has two registers of sums.
+    constexpr std::size_t neurons = detail::parts_of(Count, detail::parts_of(Count, most));
     constexpr std::size_t rest = Count % neurons;
     if constexpr (Count >= neurons) {
         for (std::size_t n = 0; n < Count - rest; n += neurons) {

@@ -71,12 +71,11 @@ template <bool Flat>
     }
 }
 
-template <std::size_t Count>
+template <std::size_t Count, bool Flat = true>
 [[gnu::always_inline]] inline auto weighted_group(const auto& rows, std::size_t first_row, const auto& x,
                                                   std::size_t first) {
     auto group = rows[first_row + first] * x[first];
-    // A prefetcher follows each load instruction by itself, and loses track where a loop reads dozens of cache lines.
-    repeat<(sizeof group <= 256)>(1, Count, 1, [&](std::size_t k) __attribute__((always_inline)) {
+    repeat<Flat>(1, Count, 1, [&](std::size_t k) __attribute__((always_inline)) {
         group = plus_product(group, rows[first_row + first + k], x[first + k]);
     });
     return group;
@@ -98,12 +97,13 @@ template <std::size_t Count, bool Flat>
 }
 
 /// `weighted_sum` on a processor. From a fold GCC computes all eight products first, and runs out of registers.
-template <std::size_t Count, std::size_t First>
+template <std::size_t Count, std::size_t First, bool FlatGroups = true>
 [[gnu::always_inline]] inline auto streamed_weighted_sum(const auto& rows, const auto& x) {
     constexpr bool is_short =
         !prefers_small_code && Count < 64 && Count * sizeof(rows[0] * x[0]) <= 256 * register_bytes;
-    return sum_of_groups<Count, is_short>([&]<std::size_t N>(terms<N>, std::size_t first) __attribute__((
-                                              always_inline)) { return weighted_group<N>(rows, First, x, first); });
+    return sum_of_groups<Count, is_short>(
+        [&]<std::size_t N>(terms<N>, std::size_t first)
+            __attribute__((always_inline)) { return weighted_group<N, FlatGroups>(rows, First, x, first); });
 }
 
 /// The same for one column, with sizes known only at run time: one small function for every layer, where size matters
