@@ -15,6 +15,14 @@ if(NOT CMAKE_SCRIPT_MODE_FILE)
                 -P "${CMAKE_CURRENT_FUNCTION_LIST_FILE}")
         endif()
     endfunction()
+
+    # Every file in the caller's folder fail/.
+    function(ctnn_must_fail_each)
+        file(GLOB mistakes CONFIGURE_DEPENDS fail/*.cpp)
+        foreach(mistake IN LISTS mistakes)
+            ctnn_must_fail("${mistake}")
+        endforeach()
+    endfunction()
     return()
 endif()
 

@@ -5,7 +5,7 @@ if(CTNN_SANITIZE)
     return()
 endif()
 
-add_library(static_tests OBJECT forms.cpp layers.cpp one_neuron.cpp pitfalls.cpp)
+add_library(static_tests OBJECT forms.cpp layers.cpp long_steps.cpp one_neuron.cpp pitfalls.cpp)
 target_link_libraries(static_tests PRIVATE ctnn::ctnn ctnn_warnings)
 
 # Those that also have something to compare at run time.
@@ -18,7 +18,4 @@ target_sources(static_declarations PRIVATE declarations_other.cpp)
 target_compile_options(static_declarations PRIVATE -O0)
 ctnn_holds_no_training(static_declarations learned)
 
-file(GLOB mistakes CONFIGURE_DEPENDS fail/*.cpp)
-foreach(mistake IN LISTS mistakes)
-    ctnn_must_fail("${mistake}")
-endforeach()
+ctnn_must_fail_each()

@@ -6,10 +6,7 @@ if(CTNN_SANITIZE) # Optimising instrumented code would be most of the cost.
     set_source_files_properties(ranges.cpp statics.cpp PROPERTIES COMPILE_OPTIONS -O0)
 endif()
 
-file(GLOB mistakes CONFIGURE_DEPENDS fail/*.cpp)
-foreach(mistake IN LISTS mistakes)
-    ctnn_must_fail("${mistake}")
-endforeach()
+ctnn_must_fail_each()
 
 if(NOT TARGET ctnn_importer)
     return()

@@ -29,6 +29,10 @@ static_assert(prove(size, for_all(unit, out<0> - in<0> < 2)).counterexample[0] =
 static_assert(prove(size, stays_within(unit, box<1>{{0}, {1}})));
 static_assert(output_ranges(size, box<1>{{0.25}, {0.5}}).upper[0] == 0.5F);
 
+// A network with no parameters at all. The softmax of (1, -1) begins with 1 / (1 + e^-2) = 0.880797.
+constexpr float likeliest = output_ranges(network<input<2>, softmax>{}, box<2>{{-1, -1}, {1, 1}}).upper[0];
+static_assert(likeliest > 0.88079F && likeliest < 0.8809F);
+
 // 0.1F is more than 0.1, and every box of several counts.
 static_assert(prove(size, for_all(box<1>{{0.05F}, {0.1F}}, out<0> <= 0.1F)));
 static_assert(prove(size, for_all(box<1>{{0.05F}, {0.1F}}, out<0> <= 0.1)).counterexample[0] == 0.1F);

@@ -6,7 +6,4 @@ if(NOT CTNN_SANITIZE)
     target_sources(test_int8 PRIVATE in_the_compiler.cpp)
 endif()
 
-file(GLOB mistakes CONFIGURE_DEPENDS fail/*.cpp)
-foreach(mistake IN LISTS mistakes)
-    ctnn_must_fail("${mistake}")
-endforeach()
+ctnn_must_fail_each()

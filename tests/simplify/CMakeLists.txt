@@ -8,6 +8,4 @@ if(NOT DEFINED CMAKE_UNITY_BUILD)
     set_target_properties(test_simplify PROPERTIES UNITY_BUILD ON)
 endif()
 
-foreach(mistake IN ITEMS block_beyond_the_layer nothing_to_prune pruning_everything)
-    ctnn_must_fail(fail/${mistake}.cpp)
-endforeach()
+ctnn_must_fail_each()

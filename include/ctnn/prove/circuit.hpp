@@ -31,18 +31,10 @@ concept provable =
 
 namespace detail {
 
-template <class Net>
-constexpr std::size_t multiply_adds_of() {
-    if constexpr (requires { Net::multiply_adds; }) {
-        return Net::multiply_adds;
-    } else {
-        return sizeof(Net);
-    }
-}
-
 struct step_facts {
     std::size_t first, end;
     std::size_t terms;
+    std::uint64_t effort;
     bool has_sums, has_bounds;
     bool curved; ///< Its activation is not a hinge.
 };
@@ -56,7 +48,7 @@ public:
     static constexpr std::size_t inputs = Net::input_size;
     static constexpr std::size_t step_count = sizeof...(Steps);
     static constexpr step_facts facts[step_count] = {{Steps::first, Steps::first + Steps::size, Steps::term_count,
-                                                      Steps::has_sums, Steps::has_bounds,
+                                                      Steps::effort, Steps::has_sums, Steps::has_bounds,
                                                       !math::shaped_as<typename Steps::activation, math::hinge>}...};
     static constexpr std::size_t neurons = facts[step_count - 1].end;
     static constexpr std::size_t first_output = facts[step_count - 1].first;
@@ -141,9 +133,8 @@ using input_span = neuron_span<0, 0, Net::input_size>;
 
 template <class Net, class Nodes = void>
 struct circuit_for {
-    using type = circuit<
-        Net, step_defaults<input_span<Net>>,
-        whole_step<neuron_span<1, Net::input_size, Net::output_size>, input_span<Net>, multiply_adds_of<Net>()>>;
+    using type = circuit<Net, step_defaults<input_span<Net>>,
+                         whole_step<neuron_span<1, Net::input_size, Net::output_size>, input_span<Net>, Net>>;
 };
 
 template <concepts::network Net>

@@ -75,8 +75,16 @@ public:
         state = circuit.constants.overflows ? enclosure_state::unbounded : enclosure_state::unfinished;
     }
 
-    /// Goes on until it is finished or `effort` has passed `limit`.
+    /// By how much the step that `advance` is about to enclose is too long to end a stage that is full.
+    [[nodiscard]] constexpr std::uint64_t upcoming_excess() const {
+        const bool is_next = next_ == Circuit::facts[step_].end && step_ + 1 < Circuit::step_count;
+        const std::uint64_t cost = is_next ? Circuit::facts[step_ + 1].effort : 0;
+        return cost > stage_margin ? cost - stage_margin : 0;
+    }
+
+    /// Goes on until it is finished, `effort` has passed `limit`, or a long step is next, which may need a new stage.
     constexpr void advance(const Circuit& circuit, std::uint64_t limit) {
+        const std::uint64_t start = this->effort;
         while (state == enclosure_state::unfinished && this->effort < limit) {
             const step_facts& facts = Circuit::facts[step_];
             // A neuron that does not bend keeps the range that it inherited, unless rounding has begun to matter.
@@ -84,7 +92,8 @@ public:
             while (next_ < facts.end && this->effort < limit && state == enclosure_state::unfinished) {
                 bound_neuron(circuit, next_++, facts, wanted);
             }
-            if (next_ < facts.end || state != enclosure_state::unfinished) {
+            if (next_ < facts.end || state != enclosure_state::unfinished ||
+                (this->effort != start && upcoming_excess() != 0)) {
                 return;
             }
             if (++step_ == Circuit::step_count) {
@@ -173,6 +182,8 @@ public:
     }
 
 private:
+    /// What the compilers' limits safely leave beyond a stage's budget.
+    static constexpr std::uint64_t stage_margin = 200'000;
     /// Keeps every product of a walk finite.
     static constexpr double largest_multiplier = 0x1p300;
     /// More than all that a walk can lose to underflow.

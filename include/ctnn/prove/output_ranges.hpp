@@ -27,7 +27,9 @@ template <concepts::provable Net>
     if (plain.complaint().empty()) {
         work.forget();
         work.begin(circuit, plain, true);
-        work.advance(circuit, ~std::uint64_t{0});
+        while (work.state == detail::enclosure_state::unfinished) {
+            work.advance(circuit, ~std::uint64_t{0});
+        }
     }
 
     const bool bounded = work.state == detail::enclosure_state::bounded;

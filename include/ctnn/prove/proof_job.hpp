@@ -86,6 +86,10 @@ public:
                 hunt_.step(*problem_);
                 continue;
             }
+            if (phase_ == phase::enclosing && spent() != start &&
+                work_.upcoming_excess() > budget - (spent() - start)) {
+                return; // The step gets the next stage to itself.
+            }
             switch (phase_) {
             case phase::idle: begin_next(); break;
             case phase::enclosing: enclose(); break;

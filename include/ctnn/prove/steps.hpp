@@ -10,6 +10,7 @@
 
 #include <ctnn/layers/activations.hpp>
 #include <ctnn/layers/bounds.hpp>
+#include <ctnn/network/effort.hpp>
 #include <ctnn/network/tables.hpp>
 #include <ctnn/prove/worksheet.hpp>
 
@@ -44,6 +45,8 @@ struct step_defaults : Own {
     static constexpr bool has_sums = false;
     static constexpr bool has_bounds = true;
     static constexpr std::size_t term_count = 0;
+    /// Of `enclose`, which cannot pause. A step whose cost is always small leaves it at 0.
+    static constexpr std::uint64_t effort = 0;
 
     constexpr void prepare(const auto& /*net*/, auto& /*constants*/) {}
     constexpr bool enclose(const auto& /*net*/, const auto& /*constants*/, auto& /*work*/) const { return true; }
@@ -64,11 +67,14 @@ concept gives_intervals = requires(const typename Node::table& table, math::inte
 
 template <class Node, class Own, class... Sources>
 struct interval_step : step_defaults<Own> {
+    static constexpr std::uint64_t effort =
+        interval_effort * (Node::layer::multiply_adds + (4 * Own::size) + (... + Sources::size));
+
     template <class Work>
     constexpr bool enclose(const auto& net, const auto& /*constants*/, Work& work) const {
         math::intervals<typename Work::value_type, Own::size> y;
         Node::layer::bounds(table_in<Node>(net), y, work.template values_from<Sources::size>(Sources::first)...);
-        work.effort += interval_effort * (Node::layer::multiply_adds + (4 * Own::size) + (... + Sources::size));
+        work.effort += effort;
         return work.admit(Own::first, y);
     }
 };
@@ -79,14 +85,27 @@ struct unbounded_step : step_defaults<Own> {
     constexpr bool enclose(const auto& /*net*/, const auto& /*constants*/, auto& /*work*/) const { return false; }
 };
 
-/// The whole of a network that offers only `bounds(y, x)`.
-template <class Own, class Source, std::size_t MultiplyAdds>
+template <class Net>
+constexpr std::size_t multiply_adds_of() {
+    if constexpr (requires { Net::multiply_adds; }) {
+        return Net::multiply_adds;
+    } else {
+        return sizeof(Net);
+    }
+}
+
+/// The whole of a network that offers only `bounds(y, x)`. That costs at least two calls, one for each end.
+template <class Own, class Source, class Net>
 struct whole_step : step_defaults<Own> {
+    static constexpr std::uint64_t by_size =
+        interval_effort * ((multiply_adds_of<Net>() / 4) + Own::size + Source::size);
+    static constexpr std::uint64_t effort = by_size > 2 * own_effort<Net> ? by_size : 2 * own_effort<Net>;
+
     template <class Work>
     constexpr bool enclose(const auto& net, const auto& /*constants*/, Work& work) const {
         math::intervals<typename Work::value_type, Own::size> y;
         net.bounds(y, work.template values_from<Source::size>(Source::first));
-        work.effort += interval_effort * ((MultiplyAdds / 4) + Own::size + Source::size);
+        work.effort += effort;
         return work.admit(Own::first, y);
     }
 };

@@ -6,6 +6,7 @@
 #include <ctnn/prove/steps.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <type_traits>
 
 namespace ctnn::detail {
@@ -24,6 +25,7 @@ public:
     using activation = typename activation_in<layer>::type;
     static constexpr bool has_sums = true;
     static constexpr std::size_t term_count = Own::size * stated::terms;
+    static constexpr std::uint64_t effort = (40 * term_count) + (30 * Own::size);
 
     template <class T, std::size_t Neurons>
     constexpr void prepare(const auto& net, neuron_constants<T, Neurons>& constants) {
@@ -71,7 +73,7 @@ public:
                 work.sum[neuron].narrow({bias, bias});
             }
         }
-        work.effort += (40 * term_count) + (30 * Own::size);
+        work.effort += effort;
         if constexpr (std::is_same_v<activation, linear> && gives_intervals<Node, Own, Sources...>) {
             if (work.exact && !has_hinges_) { // Otherwise the layer's intervals are not those of its sums.
                 interval_step<Node, Own, Sources...>{}.enclose(net, constants, work);
