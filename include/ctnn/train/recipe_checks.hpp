@@ -11,7 +11,6 @@
 
 #include <cstddef>
 #include <type_traits>
-#include <utility>
 
 namespace ctnn::detail {
 
@@ -23,10 +22,19 @@ constexpr const auto& training_rows(const auto& rows) {
     }
 }
 
+template <class Net, class Rows>
+inline constexpr meta::sentence rows_complaint = data_complaint<Net, Rows>;
+
+/// There may be no validation rows, but their type must suit the network.
+template <class Net, class Training, class Validation>
+inline constexpr meta::sentence rows_complaint<Net, split_data<Training, Validation>> =
+    data_complaint<Net, Training> |
+    meta::require(data_complaint<Net, sample_of<Validation>>.empty(), "in the validation rows, ",
+                  data_complaint<Net, sample_of<Validation>>);
+
 template <class Net, class Rows, class Recipe>
 inline constexpr meta::sentence training_complaint =
-    data_complaint<Net, std::remove_cvref_t<decltype(training_rows(std::declval<const Rows&>()))>> |
-    loss_complaint<Net, decltype(Recipe::loss)> |
+    rows_complaint<Net, Rows> | loss_complaint<Net, decltype(Recipe::loss)> |
     meta::require(!is_magnitude_pruning<decltype(Recipe::pruning)> || prunable_weights<typename Net::graph> > 0,
                   "pruning needs a dense layer that learns, but this network has none");
 

@@ -69,6 +69,26 @@ public:
     /// Works through about `budget` of effort, and at least one sample.
     template <class Progress = no_progress>
     constexpr void advance(std::uint64_t budget, Progress&& progress = {}) {
+#ifdef __clang__ // It computes a NaN only under this condition, and the job must see one to report divergence.
+        if constexpr (InLanes) {
+            return __builtin_constant_p(0) ? work(budget, progress) : void();
+        }
+#endif
+        work(budget, progress);
+    }
+
+    [[nodiscard]] constexpr meta::sentence complaint() const {
+        return why_it_failed(result_.status, recipe_, result_.epochs + 1, position_ + 1);
+    }
+
+private:
+    /// Weights are checked, and kept to fall back on, after at least this many samples.
+    static constexpr std::size_t checkpoint_spacing = 1024;
+    /// An epoch whose loss is this many times the first's has diverged, though no number has overflowed yet.
+    static constexpr double loss_growth_limit = 1e9;
+    static constexpr double loss_limit = divergence_limit<T>;
+
+    constexpr void work(std::uint64_t budget, auto& progress) {
         walk tape;
         for (std::uint64_t left = done() ? 0 : (budget / sample_effort()) + 1;
              left != 0 && result_.status == running;) {
@@ -99,17 +119,6 @@ public:
             }
         }
     }
-
-    [[nodiscard]] constexpr meta::sentence complaint() const {
-        return why_it_failed(result_.status, recipe_, result_.epochs + 1, position_ + 1);
-    }
-
-private:
-    /// Weights are checked, and kept to fall back on, after at least this many samples.
-    static constexpr std::size_t checkpoint_spacing = 1024;
-    /// An epoch whose loss is this many times the first's has diverged, though no number has overflowed yet.
-    static constexpr double loss_growth_limit = 1e9;
-    static constexpr double loss_limit = divergence_limit<T>;
 
     /// Weights from before pruning was complete are no result, however well they validate.
     [[nodiscard]] constexpr bool best_is_pruned() const {
