@@ -6,6 +6,7 @@
 #include <ctnn/layers/parameters.hpp>
 #include <ctnn/math/map.hpp>
 #include <ctnn/math/values.hpp>
+#include <ctnn/meta/sentence.hpp>
 #include <ctnn/meta/slot.hpp>
 #include <ctnn/network/graph.hpp>
 
@@ -59,8 +60,33 @@ struct stored_table {
     }
 };
 
+/// The parameters of owner number `I`, unless that is the last: then a type that nothing converts to.
+template <std::size_t I, class... Owners>
+struct unless_last {
+    struct type;
+};
+
+template <class First, class Second, class... More>
+struct unless_last<0, First, Second, More...> {
+    using type = typename First::layer::parameters;
+};
+
+template <std::size_t I, class First, class... More>
+    requires(I > 0)
+struct unless_last<I, First, More...> : unless_last<I - 1, More...> {};
+
 template <bool InLanes, class... Owners>
 struct table_slots : table_slot<Owners, InLanes>... {
+private:
+    template <std::size_t I>
+    using given = const typename unless_last<I, Owners...>::type&;
+
+    static constexpr meta::sentence too_few(std::size_t count) {
+        return meta::require(false, "this network was given the parameters of ", meta::counted{count, "layer"},
+                             " but needs those of ", sizeof...(Owners));
+    }
+
+public:
     /// All zeros.
     constexpr table_slots() : table_slot<Owners, InLanes>{}... {}
 
@@ -72,6 +98,15 @@ struct table_slots : table_slot<Owners, InLanes>... {
     constexpr table_slots(stored_tables /*tag*/, const stored_table<Owners>&... tables)
         requires(!InLanes)
         : table_slot<Owners, false>{tables.value}... {}
+
+    /// Here to be refused: layers were omitted. No pack can be deduced from braces, so the likely counts are spelt out.
+    constexpr table_slots(given<0> /*first*/) : table_slots() { static_assert(meta::accepted<too_few(1)>{}); }
+    constexpr table_slots(given<0> /*first*/, given<1> /*second*/) : table_slots() {
+        static_assert(meta::accepted<too_few(2)>{});
+    }
+    constexpr table_slots(given<0> /*first*/, given<1> /*second*/, given<2> /*third*/) : table_slots() {
+        static_assert(meta::accepted<too_few(3)>{});
+    }
 };
 
 template <class Graph, std::size_t I>
