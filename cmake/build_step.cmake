@@ -1,15 +1,41 @@
 # Runs a few lines of C++ natively as a step of the build: the form that jobs too heavy for the compiler take.
 include_guard(GLOBAL)
+include("${CMAKE_CURRENT_LIST_DIR}/generated_header.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/host_program.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/import.cmake")
 
-# _ctnn_build_step(<target> <step> CODE <c++> OUTPUT <file> COMMENT <text> [DEPENDS <target>...])
+# _ctnn_build_step(<job> <doing> <usage> <target> NAME <name> HEADER <file> ARGUMENTS <argument>... [DEPENDS <target>...])
 #
-# Compiles CODE with the include folders and definitions of <target>, and adds a custom command that runs it with OUTPUT
-# as its argument. CODE may include any imported header, and any header that <target> was given before this call.
-function(_ctnn_build_step target step)
-    cmake_parse_arguments(PARSE_ARGV 2 arg "" "CODE;OUTPUT;COMMENT" "DEPENDS")
+# The body of ctnn_<job>(). It compiles a call to ctnn::<job>_step() with the include folders and definitions of
+# <target>, and runs it to write <name>.hpp for <target>. HEADER may include any imported header, and any header that
+# <target> was given before this call. <doing> is what the build prints, and <usage> names the ARGUMENTS.
+function(_ctnn_build_step job doing usage target)
+    cmake_parse_arguments(PARSE_ARGV 4 arg "" "NAME;HEADER" "ARGUMENTS;DEPENDS")
+    if(DEFINED arg_UNPARSED_ARGUMENTS OR NOT DEFINED arg_HEADER OR NOT DEFINED arg_ARGUMENTS)
+        message(FATAL_ERROR "Usage: ctnn_${job}(<target> NAME <name> HEADER <file> ARGUMENTS ${usage})")
+    endif()
 
+    cmake_path(ABSOLUTE_PATH arg_HEADER NORMALIZE)
+    list(JOIN arg_ARGUMENTS ", " arguments)
+    _ctnn_header_path(header ${target} "${arg_NAME}")
+    set(step ${target}_${job}_${arg_NAME})
+    _ctnn_step_program(${target} ${step} "#include <ctnn/io/${job}_step.hpp>
+#include \"${arg_HEADER}\"
+
+int main(int, char** argv) { return ctnn::${job}_step(argv[1], \"${arg_NAME}\", ${arguments}); }
+" ${arg_DEPENDS})
+
+    add_custom_command(OUTPUT "${header}"
+        COMMAND ${step} "${header}"
+        DEPENDS ${step}
+        COMMENT "${doing} ${arg_NAME}"
+        USES_TERMINAL # Progress shows as it is printed.
+        VERBATIM)
+    _ctnn_attach_header(${target} "${header}" ${step}_header)
+endfunction()
+
+# Builds <code> for the host as the program <step>, after the targets that follow.
+function(_ctnn_step_program target step code)
     get_target_property(type ${target} TYPE)
     set(usage "")
     if(type STREQUAL "INTERFACE_LIBRARY")
@@ -18,7 +44,7 @@ function(_ctnn_build_step target step)
 
     # Both files keep their time stamps while their text is the same, so configuring again does not repeat the job.
     set(folder "${CMAKE_BINARY_DIR}/ctnn_generated/steps/${step}")
-    file(CONFIGURE OUTPUT "${folder}/main.cpp" CONTENT "@arg_CODE@" @ONLY)
+    file(CONFIGURE OUTPUT "${folder}/main.cpp" CONTENT "@code@" @ONLY)
     file(GENERATE OUTPUT "${folder}/settings$<CONFIG>.cmake" CONTENT
 "set(step ${step})
 set(source [==[${folder}/main.cpp]==])
@@ -32,12 +58,5 @@ set(definitions [==[$<TARGET_PROPERTY:${target},${usage}COMPILE_DEFINITIONS>]==]
     _ctnn_host_program(${step}
         SOURCE_DIR "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/build_step"
         DEFINE "SETTINGS=${folder}/settings$<CONFIG>.cmake"
-        DEPENDS ${all_imports} ${earlier_writers} ${arg_DEPENDS})
-
-    add_custom_command(OUTPUT "${arg_OUTPUT}"
-        COMMAND ${step} "${arg_OUTPUT}"
-        DEPENDS ${step}
-        COMMENT "${arg_COMMENT}"
-        USES_TERMINAL # Progress shows as it is printed.
-        VERBATIM)
+        DEPENDS ${all_imports} ${earlier_writers} ${ARGN})
 endfunction()
