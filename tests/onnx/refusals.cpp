@@ -22,6 +22,11 @@ std::string with_external_data(const std::string& location, const std::string& o
     return imported(model);
 }
 
+std::string with_samples(const std::string& inputs, const std::string& outputs,
+                         const char* model = "(float[2] x) => (float[2] y) { y = Relu(x) }") {
+    return imported(parsed(model), {.inputs = written("in.csv", inputs), .outputs = written("out.csv", outputs)});
+}
+
 } // namespace
 
 TEST_CASE("damaged and foreign files are refused") {
@@ -109,11 +114,20 @@ TEST_CASE("state is paired by name and shape") {
     CHECK_THAT(imported(model, {.state = {"h0=hn", "c0=cn", "x=y"}}), is_refused_for("no input"));
 }
 
+TEST_CASE("samples are read as spreadsheets and NumPy save them") {
+    for (const std::string row : {"1.5;-2", "1,5;-2", "1.5\t-2", "1.5, -2", "\"1,5\",\"-2\"", "# x y\n1.5e+00 -2.0e+00",
+                                  "\xEF\xBB\xBF+1.5,-2", "Samples\n\na;b\n1,5;-2;;"}) {
+        CAPTURE(row);
+        CHECK_THAT(with_samples(row, "1.5,0"), ContainsSubstring("{1.5F, -2.0F},\n    {1.5F, 0.0F},"));
+    }
+
+    const char* const largest = "(float[2] x) => (float[1] y) { y = ReduceMax(x) }";
+    CHECK_THAT(with_samples("1,5;-2", "1,5", largest), ContainsSubstring("{1.5F, -2.0F},\n    {1.5F},"));
+    CHECK_THAT(with_samples("1.5,-2", "1,5", largest), is_refused_for("out.csv: line 1 has 2 numbers"));
+    CHECK_THAT(with_samples("1,5;2.5", "1,2"), is_refused_for("in.csv: line 1, column 2"));
+}
+
 TEST_CASE("samples must fit the network") {
-    const auto with_samples = [](const std::string& inputs, const std::string& outputs) {
-        return imported(parsed("(float[2] x) => (float[2] y) { y = Relu(x) }"),
-                        {.inputs = written("in.csv", inputs), .outputs = written("out.csv", outputs)});
-    };
     CHECK_THAT(with_samples("a,b\r\n1,-2\r\n", "1,0"),
                ContainsSubstring("{1.0F, -2.0F},\n    {1.0F, 0.0F},\n    1e-04)"));
     CHECK_THAT(with_samples("1,2,3\n", "1,2\n"), is_refused_for("in.csv: line 1 has 3 numbers"));

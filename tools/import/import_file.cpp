@@ -1,11 +1,11 @@
 #include "import_file.hpp"
 
 #include "cpp_name.hpp"
-#include "csv/cell.hpp"
 #include "csv/data_set.hpp"
 #include "csv/limits.hpp"
 #include "csv/write_header.hpp"
 #include "files.hpp"
+#include "lower_case.hpp"
 #include "onnx/import_model.hpp"
 #include "vnnlib/write_header.hpp"
 
@@ -33,7 +33,7 @@ const format& format_of(const std::filesystem::path& file) {
     const std::string extension = file.extension().string();
     std::string known;
     for (const format& candidate : formats) {
-        if (csv::lower_case(extension) == candidate.extension) {
+        if (lower_case(extension) == candidate.extension) {
             return candidate;
         }
         known += fmt::format(" {}", candidate.extension);

@@ -1,7 +1,8 @@
 #include "cell.hpp"
 
+#include "lower_case.hpp"
+
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <cmath>
 
@@ -41,12 +42,6 @@ std::optional<double> to_number(std::string_view cell, char decimal_mark, scalar
 bool is_missing(std::string_view cell) {
     constexpr std::string_view stand_ins[] = {"", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"};
     return std::ranges::count(stand_ins, cell) != 0;
-}
-
-std::string lower_case(std::string_view text) {
-    std::string lower(text);
-    std::ranges::transform(lower, lower.begin(), [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
-    return lower;
 }
 
 std::string loose_spelling(std::string_view text) {

@@ -18,8 +18,6 @@ std::optional<double> to_number(std::string_view cell, char decimal_mark, scalar
 // Whether the cell is empty or one of the usual stand-ins for no value, such as NA.
 bool is_missing(std::string_view cell);
 
-std::string lower_case(std::string_view text);
-
 // The same for texts that differ only in case, in spaces for underscores, or in a final full stop.
 std::string loose_spelling(std::string_view text);
 

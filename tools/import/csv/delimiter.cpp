@@ -7,12 +7,11 @@
 
 namespace ctnn::importer::csv {
 
-char find_delimiter(std::string_view text, std::size_t skip) {
+char find_delimiter(std::string_view text, std::size_t skip, std::string_view candidates) {
     constexpr std::size_t sampled_rows = 100;
     char best = ',';
     std::ptrdiff_t best_score = 0;
-    // The comma comes last and so loses a tie, since it may be a decimal mark: 1,5;2,5 is two numbers either way.
-    for (const char delimiter : {'\t', ';', ','}) {
+    for (const char delimiter : candidates) {
         std::ptrdiff_t numbers = 0;
         bool cuts_any_row = false;
         for (const record& row : parse_records(text, delimiter, skip, sampled_rows).records) {

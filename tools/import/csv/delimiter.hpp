@@ -6,7 +6,8 @@
 
 namespace ctnn::importer::csv {
 
-// Tab, semicolon or comma: whichever cuts the first rows after `skip` lines into the most numbers.
-char find_delimiter(std::string_view text, std::size_t skip);
+// The candidate that cuts the first rows after `skip` lines into the most numbers, or the first of equals.
+// The comma comes late and so loses a tie, since it may be a decimal mark: 1,5;2,5 is two numbers either way.
+char find_delimiter(std::string_view text, std::size_t skip, std::string_view candidates = "\t;,");
 
 } // namespace ctnn::importer::csv

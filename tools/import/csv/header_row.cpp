@@ -1,6 +1,7 @@
 #include "header_row.hpp"
 
 #include "cell.hpp"
+#include "lower_case.hpp"
 
 #include <algorithm>
 #include <set>

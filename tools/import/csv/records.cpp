@@ -76,6 +76,9 @@ parsed_text parse_records(std::string_view text, char delimiter, std::size_t ski
     csv_set_delim(&parser, static_cast<unsigned char>(delimiter));
     csv_set_blk_size(&parser, text.size() + 1); // The buffer grows by this much, so a huge cell costs one allocation.
 
+    constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+    text.remove_prefix(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+
     constexpr std::string_view open_quote = "a quote opens here and is not closed properly";
     collector rows;
     // libcsv counts no lines, so it is fed one at a time.

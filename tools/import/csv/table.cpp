@@ -11,11 +11,6 @@
 namespace ctnn::importer::csv {
 namespace {
 
-std::string_view without_byte_order_mark(std::string_view text) {
-    constexpr std::string_view mark = "\xEF\xBB\xBF";
-    return text.substr(text.starts_with(mark) ? mark.size() : 0);
-}
-
 // The width that most rows have, or that reached that count first. One cell is a title, not a table, and has no vote.
 template <class Measure>
 std::size_t commonest_width(std::span<const record> records, Measure width_of) {
@@ -59,7 +54,6 @@ std::string table::advice_if_first(const record& row) const {
 }
 
 table read_table(std::string_view text, const options& given, notes& remarks) {
-    text = without_byte_order_mark(text);
     table data;
     data.delimiter = given.delimiter ? *given.delimiter : find_delimiter(text, given.skip);
     auto [records, fault] = parse_records(text, data.delimiter, given.skip, std::numeric_limits<std::size_t>::max());

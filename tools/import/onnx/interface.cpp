@@ -1,6 +1,6 @@
 #include "interface.hpp"
 
-#include "csv/cell.hpp"
+#include "lower_case.hpp"
 #include "movement.hpp"
 
 #include <algorithm>
@@ -30,7 +30,7 @@ std::string name_of_axis(const declared_input& input, std::size_t axis) {
     return input.dims[axis].name.empty() ? fmt::format("{}:{}", input.name, axis) : input.dims[axis].name;
 }
 
-bool says_batch(const std::string& name) { return csv::lower_case(name).find("batch") != std::string::npos; }
+bool says_batch(const std::string& name) { return lower_case(name).find("batch") != std::string::npos; }
 
 // The dynamic axes that are called the batch. An input that has none has its batch first.
 std::set<std::string> batch_axes(const model& source) {

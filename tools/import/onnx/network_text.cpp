@@ -12,17 +12,6 @@
 namespace ctnn::importer::onnx {
 namespace {
 
-constexpr std::string_view includes = "#include <ctnn/ctnn.hpp>\n"
-                                      "#include <ctnn/layers/choices.hpp>\n"
-                                      "#include <ctnn/layers/constant.hpp>\n"
-                                      "#include <ctnn/layers/matmul.hpp>\n"
-                                      "#include <ctnn/layers/power.hpp>\n"
-                                      "#include <ctnn/layers/reduce.hpp>\n"
-                                      "#include <ctnn/layers/take.hpp>\n"
-                                      "#include <ctnn/layers/trigonometric.hpp>\n"
-                                      "#include <ctnn/network/feedback.hpp>\n"
-                                      "#include <ctnn/network/reproduces.hpp>\n";
-
 // For each layer, the first that has the same table. Ones and zeros are how layers start out, and no sign of sharing.
 std::vector<std::size_t> table_owners(const std::vector<layer>& layers) {
     std::map<std::tuple<std::string, std::vector<numbers>, std::int64_t, bool>, std::size_t> first_with;
@@ -69,8 +58,7 @@ std::string topology_text(const imported_network& net, const std::vector<std::si
         }
         text.insert(0, ",\n    " + type);
     }
-    return fmt::format("ctnn::basic_network<\n    {}{}>", net.scalar == scalar_type::float32 ? "float" : "double",
-                       text);
+    return fmt::format("ctnn::basic_network<\n    {}{}>", keyword_for(net.scalar), text);
 }
 
 template <class T>
@@ -119,19 +107,13 @@ std::string labels_text(const value& labels, const std::string& name) {
 
 // An assertion for each row, since a compiler's limits hold for each constant expression.
 std::string checks_text(const imported_network& net, const std::string& name) {
-    const auto row_text = [&](const std::vector<double>& row) {
-        std::string text;
-        for (const double number : row) {
-            text += (text.empty() ? "" : ", ") + number_literal(number, net.scalar);
-        }
-        return text;
-    };
     std::string text;
     for (std::size_t row = 0; row < net.checks.inputs.size(); ++row) {
-        text += fmt::format("\nstatic_assert(ctnn::reproduces({0}{1},\n    {{{2}}},\n    {{{3}}},\n    {4}), \"{0} "
-                            "does not reproduce row {5} of the outputs\");\n",
-                            name, net.state.empty() ? "" : ".network", row_text(net.checks.inputs[row]),
-                            row_text(net.checks.outputs[row]), io::number_literal(net.checks.tolerance), row + 1);
+        text += fmt::format(
+            "\nstatic_assert(ctnn::reproduces({0}{1},\n    {{{2}}},\n    {{{3}}},\n    {4}), \"{0} "
+            "does not reproduce row {5} of the outputs\");\n",
+            name, net.state.empty() ? "" : ".network", number_literals(net.checks.inputs[row], net.scalar),
+            number_literals(net.checks.outputs[row], net.scalar), io::number_literal(net.checks.tolerance), row + 1);
     }
     return text;
 }
@@ -153,8 +135,8 @@ std::string network_text(const imported_network& net, const std::string& name) {
     }
     return fmt::format(
         "// A network imported by ctnn-import. Each table has a line for each input of its layer, then the biases.\n"
-        "{}{}#pragma once\n\n{}\ninline constexpr {}\n{}{{\n{}}};\n{}{}",
-        ports_text("Inputs", net.inputs), ports_text("Outputs", net.outputs), includes, type, name, tables,
+        "{}{}#pragma once\n\n#include <ctnn/ctnn.hpp>\n\ninline constexpr {}\n{}{{\n{}}};\n{}{}",
+        ports_text("Inputs", net.inputs), ports_text("Outputs", net.outputs), type, name, tables,
         net.labels ? labels_text(*net.labels, name) : "", checks_text(net, name));
 }
 

@@ -1,7 +1,7 @@
-#include "csv/cell.hpp"
 #include "external_data.hpp"
 #include "files.hpp"
 #include "limits.hpp"
+#include "lower_case.hpp"
 #include "model.hpp"
 
 #include <google/protobuf/unknown_field_set.h>
@@ -41,7 +41,7 @@ std::string type_name(std::int64_t data_type) {
     if (!std::in_range<int>(data_type) || !TensorProto::DataType_IsValid(static_cast<int>(data_type))) {
         return fmt::format("number {}", data_type);
     }
-    return csv::lower_case(TensorProto::DataType_Name(static_cast<TensorProto::DataType>(data_type)));
+    return lower_case(TensorProto::DataType_Name(static_cast<TensorProto::DataType>(data_type)));
 }
 
 bool is_own_domain(const std::string& domain) { return domain.empty() || domain == "ai.onnx"; }

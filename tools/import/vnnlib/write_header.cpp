@@ -70,13 +70,9 @@ private:
 
 std::string write_header(std::string_view text, std::string_view name, scalar_type scalar, notes& remarks) {
     const query given = read_query(text);
-    const std::string_view type = scalar == scalar_type::float32 ? "float" : "double";
+    const std::string_view type = keyword_for(scalar);
     const auto limits = [&](const std::vector<double>& numbers) {
-        std::string list;
-        for (const double one : numbers) {
-            list += (list.empty() ? "" : ", ") + number_literal(one, scalar);
-        }
-        return fmt::format("std::array<{}, {}>{{{}}}", type, numbers.size(), list);
+        return fmt::format("std::array<{}, {}>{{{}}}", type, numbers.size(), number_literals(numbers, scalar));
     };
 
     speller spell;
