@@ -12,7 +12,8 @@ foreach(peer IN LISTS peers)
     set(uses_${peer} ${uses_network} network)
 endforeach()
 set(uses_ctnn.hpp ${uses_network} network ${peers})
-set(uses_io ${uses_ctnn.hpp} ctnn.hpp)
+set(uses_imported.hpp ${uses_ctnn.hpp} ctnn.hpp)
+set(uses_io ${uses_imported.hpp} imported.hpp)
 
 # The walks know no layer by name, so network/ sees only the headers that say what a layer is.
 set(layer_contract activation bounds input layer parameters shape)

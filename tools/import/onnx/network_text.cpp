@@ -135,7 +135,7 @@ std::string network_text(const imported_network& net, const std::string& name) {
     }
     return fmt::format(
         "// A network imported by ctnn-import. Each table has a line for each input of its layer, then the biases.\n"
-        "{}{}#pragma once\n\n#include <ctnn/ctnn.hpp>\n\ninline constexpr {}\n{}{{\n{}}};\n{}{}",
+        "{}{}#pragma once\n\n#include <ctnn/imported.hpp>\n\ninline constexpr {}\n{}{{\n{}}};\n{}{}",
         ports_text("Inputs", net.inputs), ports_text("Outputs", net.outputs), type, name, tables,
         net.labels ? labels_text(*net.labels, name) : "", checks_text(net, name));
 }
