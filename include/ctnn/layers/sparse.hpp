@@ -10,6 +10,8 @@
 #include <ctnn/layers/sparse_sums.hpp>
 #include <ctnn/math/matrix.hpp>
 
+#include <bit>
+#include <concepts>
 #include <cstddef>
 #include <utility>
 
@@ -149,6 +151,11 @@ struct sparse {
             math::map(y, Activation::forward, y);
         }
 
+        /// Narrow bands share a register for an activation that may cost more than their sums.
+        static constexpr bool joins_bands = !std::same_as<Activation, relu> && !std::same_as<Activation, linear> &&
+                                            block * sizeof(T) >= 16 && std::has_single_bit(block) &&
+                                            block < math::processor_width<T, Width>;
+
         template <std::size_t... Band>
         [[gnu::flatten]] static void run_bands(const T* numbers, T* y, const T* x,
                                                std::index_sequence<Band...> /*bands*/) {
@@ -157,16 +164,43 @@ struct sparse {
 
         template <std::size_t Band>
         [[gnu::always_inline]] static void run_band(const T* numbers, T* y, const T* x) {
+            constexpr std::size_t width = math::processor_width<T, Width>;
+            if constexpr (!joins_bands) {
+                detail::block_rows<T, block>::template store<neurons_in(Band)>(
+                    y + (Band * block), sums_of<Band>(numbers, x), Activation::forward);
+            } else if constexpr (Band * block % width == 0) {
+                constexpr std::size_t left = Width - (Band * block);
+                const auto sums = math::processor_lanes<T, width>::of(joined_sums<Band, width / block>(numbers, x));
+                math::detail::block<T, (left < width ? left : width), width>{Band * block}.store(
+                    y, Activation::forward(sums));
+            }
+        }
+
+        template <std::size_t Band, std::size_t Count>
+        [[gnu::always_inline]] static auto joined_sums(const T* numbers, const T* x) {
+            if constexpr (Band >= bands) {
+                return math::vector<T, Count * block>{};
+            } else if constexpr (Count == 1) {
+                return sums_of<Band>(numbers, x).at[0].numbers;
+            } else {
+                return math::detail::lanes_from<0>(joined_sums<Band, Count / 2>(numbers, x),
+                                                   joined_sums<Band + (Count / 2), Count / 2>(numbers, x),
+                                                   std::make_index_sequence<Count * block>{});
+            }
+        }
+
+        template <std::size_t Band>
+        [[gnu::always_inline]] static auto sums_of(const T* numbers, const T* x) {
             constexpr std::size_t first = lists.first_of(Band);
             constexpr std::size_t length = lists.length[Band];
             const detail::block_rows<T, block> rows{numbers};
-            auto sums = rows[blocks + Band];
             if constexpr (length > 0) {
-                sums = math::detail::in_order<length>::template weighted_sum<first>(rows,
+                return math::detail::in_order<length>::template weighted_sum<first>(rows,
                                                                                     picked{x, lists.source + first}) +
-                       sums;
+                       rows[blocks + Band];
+            } else {
+                return rows[blocks + Band];
             }
-            rows.template store<neurons_in(Band)>(y + (Band * block), sums, Activation::forward);
         }
     };
 };

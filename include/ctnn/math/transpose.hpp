@@ -95,6 +95,16 @@ template <std::size_t First, class T, std::size_t Inputs, class Table>
     });
 }
 
+/// For a matrix too thin for a square: each register is put together from single numbers.
+template <std::size_t Rows, std::size_t Columns, class T, std::size_t... Lane>
+[[gnu::always_inline]] inline void gather_transposed(T* to, const T* from, std::index_sequence<Lane...> /*lanes*/) {
+    static_assert(Rows * Columns % sizeof...(Lane) == 0);
+    repeat<true>(0, Rows * Columns, sizeof...(Lane), [&](std::size_t i) __attribute__((always_inline)) {
+        const vector<T, sizeof...(Lane)> gathered{from[((i + Lane) % Rows * Columns) + ((i + Lane) / Rows)]...};
+        __builtin_memcpy(to + i, &gathered, sizeof gathered);
+    });
+}
+
 } // namespace detail
 
 /// to[c * Rows + r] = from[r * Columns + c]
@@ -102,13 +112,9 @@ template <std::size_t Rows, std::size_t Columns, scalar T>
 [[gnu::flatten]] inline void transpose_into(T* to, const T* from) {
     constexpr std::size_t height = processor_width<T, std::bit_floor(Rows)>;
     constexpr std::size_t side = detail::turned_at_once<T, height, (Columns < 8 ? std::bit_floor(Columns) : 8)>;
-    if constexpr (side == 1 || height > Rows || side > Columns) {
-        for (std::size_t r = 0; r < Rows; ++r) {
-#pragma GCC unroll 4
-            for (std::size_t c = 0; c < Columns; ++c) {
-                to[(c * Rows) + r] = from[(r * Columns) + c];
-            }
-        }
+    if constexpr (side == 1 || height > Rows || side > Columns) { // One side is a batch, and so whole registers.
+        detail::gather_transposed<Rows, Columns>(to, from,
+                                                 std::make_index_sequence<processor_width<T, Rows * Columns>>{});
     } else {
         const auto turn = [&]<std::size_t... K>(std::size_t r, std::size_t c, std::index_sequence<K...> columns) {
             const auto turned = detail::load_as_columns<height, Columns>(from + (r * Columns) + c, columns);
