@@ -6,6 +6,7 @@
 #include <ctnn/math/lanes.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <utility>
 
 namespace ctnn::math {
@@ -96,14 +97,17 @@ template <std::size_t Count, bool Flat>
     return total;
 }
 
+/// How much of a sum is straight-line code.
+enum class unrolled : std::uint8_t { nothing, each_group, everything };
+
 /// `weighted_sum` on a processor. From a fold GCC computes all eight products first, and runs out of registers.
-template <std::size_t Count, std::size_t First, bool FlatGroups = true>
+template <std::size_t Count, std::size_t First, unrolled Form = unrolled::each_group>
 [[gnu::always_inline]] inline auto streamed_weighted_sum(const auto& rows, const auto& x) {
-    constexpr bool is_short =
-        !prefers_small_code && Count < 64 && Count * sizeof(rows[0] * x[0]) <= 256 * register_bytes;
-    return sum_of_groups<Count, is_short>(
-        [&]<std::size_t N>(terms<N>, std::size_t first)
-            __attribute__((always_inline)) { return weighted_group<N, FlatGroups>(rows, First, x, first); });
+    return sum_of_groups < Count,
+           Form ==
+               unrolled::everything > ([&]<std::size_t N>(terms<N>, std::size_t first) __attribute__((always_inline)) {
+                   return weighted_group < N, Form != unrolled::nothing > (rows, First, x, first);
+               });
 }
 
 /// The same for one column, with sizes known only at run time: one small function for every layer, where size matters

@@ -58,7 +58,12 @@ struct panel_rows {
     template <std::size_t First, std::size_t Bias, std::size_t Inputs>
     [[gnu::always_inline]] void affine(T* y, const T (&x)[Inputs], const auto& finish) const {
         // A prefetcher follows each load instruction by itself, and loses track if a loop reads dozens of cache lines.
-        const sums weighted = streamed_weighted_sum<Inputs, First, (sizeof(sums) <= 256)>(*this, x);
+        // So a wide panel gets a short loop, and a small one none.
+        constexpr bool is_small = !prefers_small_code && Inputs < 64 && Inputs * sizeof...(K) <= 256;
+        constexpr unrolled form = sizeof(sums) > 256 ? unrolled::nothing
+                                  : is_small         ? unrolled::everything
+                                                     : unrolled::each_group;
+        const sums weighted = streamed_weighted_sum<Inputs, First, form>(*this, x);
         const T* biases = numbers + (Bias * Columns);
         const sums results{{finish(weighted.at[K] + block_of<K>{first + (K * width)}.load(biases))...}};
         (block_of<K>{first + (K * width)}.store(y, results.at[K]), ...);
