@@ -87,10 +87,13 @@ inline constexpr bool proved =
 
 } // namespace ctnn
 
+// clang-format off
+
 /// `CTNN_PROVED(net, claim);` is `static_assert(proved<net, claim>)` for longer proofs.
 #define CTNN_PROVED(...)                                                                                               \
-    _Pragma("GCC diagnostic push") CTNN_DETAIL_ALLOW_COUNTER CTNN_DETAIL_PROVED(CTNN_DETAIL_NUMBERED(__COUNTER__),     \
-                                                                                __VA_ARGS__)
+    _Pragma("GCC diagnostic push")                                                                                     \
+    CTNN_DETAIL_ALLOW_COUNTER                                                                                          \
+    CTNN_DETAIL_PROVED(CTNN_DETAIL_NUMBERED(__COUNTER__), __VA_ARGS__)
 
 #ifdef __clang__ // Newer versions call `__COUNTER__` an extension under -Wpedantic.
 #define CTNN_DETAIL_ALLOW_COUNTER _Pragma("clang diagnostic ignored \"-Wc2y-extensions\"")
@@ -102,7 +105,7 @@ inline constexpr bool proved =
 #define CTNN_DETAIL_PASTED(first, second) first##second
 
 // The number differs from one source file to another, so the namespace lies in an unnamed one.
-// clang-format off
+// The `pop` matches the `push` of CTNN_PROVED.
 #define CTNN_DETAIL_PROVED(space, ...)                                                                                 \
     _Pragma("GCC diagnostic ignored \"-Wunused-function\"")                                                            \
     namespace {                                                                                                        \
