@@ -1,5 +1,6 @@
 // From a register of 32-bit sums to bytes: what `rescale` and `saturated` do to one number, on a processor with
-// vectors. Technique: shuffles written over an index pack serve registers of every width.
+// vectors.
+// Technique: shuffles written over an index pack serve registers of every width.
 #pragma once
 
 #include <ctnn/math/lanes.hpp>
