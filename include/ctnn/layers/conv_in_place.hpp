@@ -51,9 +51,7 @@ struct conv_in_place {
         alignas(64) T results[Filters * positions];
         for (std::size_t group = 0; group < Groups; ++group) {
             for (std::size_t p = 0; p < positions; p += batch) {
-                math::affine_of_batch<Filters / Groups, tap_offsets>(
-                    results + p, positions, table, group * (Filters / Groups),
-                    source.at + (group * channels * plane) + p, finish);
+                convolve(results + p, table, group, source.at + (group * channels * plane) + p, finish);
             }
         }
         copy_lines<false, view_of(window.output.with(0, Filters), positions, 0)>(y.at, results);
@@ -78,6 +76,13 @@ private:
 
         std::size_t operator()(std::size_t i) const { return offsets[i]; }
     };
+
+    /// One batch of positions. Inlined into their loop, GCC would spread every weight over a register first, and spill
+    /// it.
+    [[gnu::noinline]] static void convolve(T* y, const auto& table, std::size_t group, const T* x, const auto& finish) {
+        math::affine_of_batch<Filters / Groups, tap_offsets>(y, positions, table, group * (Filters / Groups), x,
+                                                             finish);
+    }
 
     /// `shape` laid into channels `channel_stride` apart, with the rows of the padded input.
     static constexpr view view_of(const tensor_shape& shape, std::size_t channel_stride, std::size_t first) {
