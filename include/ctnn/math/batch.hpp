@@ -29,14 +29,19 @@ struct batch_input {
 
     [[gnu::always_inline]] batch_input operator[](std::size_t i) const { return {numbers + Offsets{}(i)}; }
 
+    /// Loaded once, where GCC would load it again for each neuron.
+    [[nodiscard]] [[gnu::always_inline]] auto held(std::size_t which) const {
+        return half::lanes::of(rounded(half{which * half::width}.load(numbers).numbers));
+    }
+
     [[gnu::always_inline]] auto operator*(const T* weights) const {
-        const typename half::lanes halves[] = {half{0}.load(numbers), half{half::width}.load(numbers)};
+        const typename half::lanes halves[] = {held(0), held(1)};
         return panel<typename half::lanes, K...>{{(halves[K % 2] * weights[K / 2])...}};
     }
 
     [[gnu::always_inline]] friend auto plus_product(const panel<typename half::lanes, K...>& sum, const batch_input& x,
                                                     const T* const& weights) {
-        const typename half::lanes halves[] = {half{0}.load(x.numbers), half{half::width}.load(x.numbers)};
+        const typename half::lanes halves[] = {x.held(0), x.held(1)};
         return panel<typename half::lanes, K...>{{(sum.at[K] + (halves[K % 2] * weights[K / 2]))...}};
     }
 };
