@@ -40,19 +40,19 @@ struct exponential_formula {
     constexpr V operator()(const V& given) const {
         // x = n ln 2 + r, with |r| <= ln 2 / 2. For tanh, which needs e^2x, 2x is split instead.
         const V x = clamp<S::low, S::high, S::harmless>(given);
-        const V rounded_n = x * number<V, (Kind == S::tanh ? 2 : 1) * 1.4426950408889634> + F::rounder;
-        const V n = rounded_n - F::rounder;
-        const V r = (Kind == S::tanh ? x + x : x) - n * F::ln2_high - n * F::ln2_low;
+        const V rounded_n = x * spread<V, (Kind == S::tanh ? 2 : 1) * 1.4426950408889634> + spread<V, F::rounder>;
+        const V n = rounded_n - spread<V, F::rounder>;
+        const V r = (Kind == S::tanh ? x + x : x) - n * spread<V, F::ln2_high> - n * spread<V, F::ln2_low>;
         const V q = r * r;
 
         // Degree 3 is off by 6e-9 at most, and degree 6 by 2e-19.
         const V even = F::single
-                           ? q * number<V, 12 * S::scale> + number<V, 120 * S::scale>
-                           : ((q * number<V, S::scale> + number<V, 840 * S::scale>)*q + number<V, 75600 * S::scale>)*q +
-                                 number<V, 665280 * S::scale>;
-        const V odd = r * (F::single ? q * number<V, S::scale> + number<V, 60 * S::scale>
-                                     : (q * number<V, 42 * S::scale> + number<V, 10080 * S::scale>)*q +
-                                           number<V, 332640 * S::scale>);
+                           ? q * spread<V, 12 * S::scale> + spread<V, 120 * S::scale>
+                           : ((q * spread<V, S::scale> + spread<V, 840 * S::scale>)*q + spread<V, 75600 * S::scale>)*q +
+                                 spread<V, 665280 * S::scale>;
+        const V odd = r * (F::single ? q * spread<V, S::scale> + spread<V, 60 * S::scale>
+                                     : (q * spread<V, 42 * S::scale> + spread<V, 10080 * S::scale>)*q +
+                                           spread<V, 332640 * S::scale>);
 
         if constexpr (Kind == S::sigmoid) { // 1 / (1 + e^-x), where 2^-n goes straight into an exponent.
             const V above = even + odd;
@@ -63,7 +63,7 @@ struct exponential_formula {
             const V difference = 1 - power;
             return (sum * odd - difference * even) / (sum * even - difference * odd);
         } else { // 2^n may be out of range where the result is not, so it is applied in two halves.
-            const V half = n * number<V, 0.5> + F::rounder;
+            const V half = n * spread<V, 0.5> + F::rounder;
             return ((odd + odd) / (even - odd) + 1) * power_of_two(half) * power_of_two(rounded_n - half + F::rounder);
         }
     }

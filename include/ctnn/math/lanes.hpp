@@ -251,6 +251,16 @@ template <lanes V, auto Number>
     return V(bits_of<V>{} | detail::bits<V, Number>);
 }
 
+/// `number` for a formula that the evaluator runs often. GCC spreads a scalar over the lanes anew at every use.
+template <lanes V, auto Number>
+inline constexpr auto spread = [] {
+    if constexpr (std::is_class_v<V>) {
+        return number<V, Number>;
+    } else {
+        return all<V, Number>();
+    }
+}();
+
 /// `condition ? yes : no`, lane by lane.
 template <lanes V>
 [[gnu::always_inline]] constexpr V where(const auto& condition, const V& yes, const V& no) {
@@ -341,7 +351,11 @@ template <auto Low, auto High, int Harmless = 0, lanes V>
     } else {
         constexpr V low = all<V, Low>();
         constexpr V high = all<V, High>();
+#ifdef __clang__
         return where(x < low, low, where(x > high, high, x));
+#else // Spares the evaluator two calls.
+        return x < low ? low : (x > high ? high : x);
+#endif
     }
 }
 

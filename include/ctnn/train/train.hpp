@@ -32,7 +32,12 @@ struct training_kind {
 
     template <concepts::network Net, concepts::training_data Rows, concepts::recipe Recipe>
     static constexpr auto start(const Net& net, const Rows& rows, const Recipe& recipe) {
-        return checked_job<training_job<Net, Recipe, true>, training_complaint<Net, Rows, Recipe>>{{net, rows, recipe}};
+        using job = training_job<Net, Recipe, true>;
+        if constexpr (training_complaint<Net, Rows, Recipe>.empty()) { // GCC pays for each class around the weights.
+            return job(net, rows, recipe);
+        } else {
+            return checked_job<job, training_complaint<Net, Rows, Recipe>>{{net, rows, recipe}};
+        }
     }
 
     /// Carries a mistake in the arguments out to the user's line, where the backtrace is short.
