@@ -4,9 +4,12 @@ target_link_libraries(equal_bits_in_the_compiler PRIVATE test_data ctnn_warnings
 # A program for each set of flags: in one program the linker would keep one copy of each function.
 function(equal_bits name)
     add_executable(equal_bits_${name} run_time.cpp)
-    target_link_libraries(equal_bits_${name} PRIVATE test_data ctnn_warnings)
-    target_compile_options(equal_bits_${name} PRIVATE ${ARGN})
-    add_test(NAME equal_bits.${name} COMMAND equal_bits_${name})
+    add_executable(kernels_${name} kernels.cpp)
+    foreach(program IN ITEMS equal_bits kernels)
+        target_link_libraries(${program}_${name} PRIVATE test_data ctnn_warnings)
+        target_compile_options(${program}_${name} PRIVATE ${ARGN})
+        add_test(NAME ${program}.${name} COMMAND ${program}_${name})
+    endforeach()
 endfunction()
 
 equal_bits(O0 -O0)

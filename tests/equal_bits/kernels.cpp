@@ -1,0 +1,162 @@
+// Each run-time kernel against plain loops in the documented order, on shapes that reach every way of filling
+// registers. Operands lie on the heap with no room to spare, so that a sanitizer sees any load beyond them.
+#include <ctnn/ctnn.hpp>
+
+#include <algorithm>
+#include <cstdio>
+#include <cstring>
+#include <memory>
+#include <utility>
+#include <vector>
+
+namespace {
+
+using namespace ctnn;
+
+math::random_numbers numbers(1);
+int failures = 0;
+
+void check(bool right, const char* what, std::size_t inputs, std::size_t columns) {
+    if (!right) {
+        std::printf("%s is wrong for %zu by %zu\n", what, inputs, columns);
+        ++failures;
+    }
+}
+
+template <class T, class Whole>
+std::unique_ptr<Whole> drawn() {
+    std::vector<T> flat(sizeof(Whole) / sizeof(T));
+    std::ranges::generate(flat, [] { return numbers.uniform(T(2)); });
+    auto whole = std::make_unique<Whole>();
+    std::memcpy(static_cast<void*>(whole.get()), flat.data(), sizeof(Whole));
+    return whole;
+}
+
+/// Left to right in groups of eight with a shorter group first, then group by group.
+template <class T>
+[[gnu::noinline]] T ordered_dot(const T* a, std::size_t stride, const T* b, std::size_t count) {
+    T total = 0;
+    T group = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+        const volatile T product = a[i * stride] * b[i];
+        group += product;
+        if ((count - i) % 8 == 1) {
+            total += std::exchange(group, T(0));
+        }
+    }
+    return total;
+}
+
+template <class T, std::size_t Inputs, std::size_t Columns>
+void check_products() {
+    using table = math::table<T, Inputs + 1, Columns>;
+    const auto weights = drawn<T, table>();
+    const auto x = drawn<T, math::values<T, Inputs>>();
+    const auto delta = drawn<T, typename table::row>();
+    const auto y = std::make_unique<typename table::row>();
+    const auto dx = std::make_unique<math::values<T, Inputs>>();
+    const auto moved = std::make_unique<table>(*weights);
+    math::affine<0, Inputs>(*y, *weights, *x, math::unchanged);
+    math::affine_input_gradient<0>(*dx, *weights, *delta);
+    math::add_affine_gradient<0, Inputs>(*moved, *x, *delta);
+
+    const T* flat = reinterpret_cast<const T*>(weights.get());
+    bool forward = true, backward = true, update = true;
+    for (std::size_t i = 0; i <= Inputs; ++i) {
+        backward &= i == Inputs || dx->at[i] == ordered_dot(weights->at[i].at, 1, delta->at, Columns);
+        for (std::size_t c = 0; c < Columns; ++c) {
+            const volatile T change = delta->at[c] * (i < Inputs ? x->at[i] : 1);
+            update &= moved->at[i][c] == weights->at[i][c] + change;
+            forward &= i < Inputs || y->at[c] == ordered_dot(flat + c, Columns, x->at, Inputs) + weights->at[i][c];
+        }
+    }
+    check(forward, "the weighted sum", Inputs, Columns);
+    check(backward, "the input's gradient", Inputs, Columns);
+    check(update, "the table's gradient", Inputs, Columns);
+}
+
+template <class Net>
+void check_batch() {
+    const auto net = Net::random(1);
+    const auto inputs = drawn<typename Net::value_type, std::array<typename Net::input_type, 64>>();
+    std::vector<typename Net::output_type> outputs(64);
+    net.predict(*inputs, outputs);
+    check(std::ranges::equal(*inputs, outputs, {}, net), "a batch", Net::input_size, Net::output_size);
+}
+
+/// The evaluator has kernels of its own, which take no short cuts.
+template <const auto& Net>
+void check_against_the_compiler(const char* what) {
+    using net = std::remove_cvref_t<decltype(Net)>;
+    static constexpr auto input = [] {
+        typename net::input_type x;
+        math::random_numbers random(2);
+        std::ranges::generate(x, [&] { return random.uniform(4.0F); });
+        x[x.size() / 2] *= x.size() > 64 ? 1e12F : 1; // Too large for a vector of integers.
+        return x;
+    }();
+    constexpr auto expected = Net(input);
+    auto hidden = std::make_unique<net>(Net);
+    asm("" : : "r"(hidden.get()) : "memory");
+    check((*hidden)(input) == expected, what, net::input_size, net::output_size);
+}
+
+template <std::size_t Inputs, std::size_t Neurons, class Activation = linear>
+constexpr auto in_int8 = [] {
+    math::random_numbers random(3);
+    sample<Inputs, Neurons> rows[2];
+    for (auto& row : rows) {
+        std::ranges::generate(row.input, [&] { return random.uniform(3.0F); });
+    }
+    return quantize(network<input<Inputs>, dense<Neurons, Activation>>::random(1), rows);
+}();
+
+constexpr auto bands_of_4 = network<input<5>, sparse<22, kept_blocks<4, 0x2A5B'0C6B>, tanh_>>::random(1);
+constexpr auto bands_of_8 = network<input<5>, sparse<19, kept_blocks<8, 0x2C6B>, sigmoid>>::random(1);
+
+/// Clamping and flushing are skipped unless some lane needs them, which must make no difference to the others.
+void check_lanes_keep_apart(const auto& formula, float outlier, const char* what) {
+    bool right = true;
+    for (int step = -640; step <= 640; ++step) {
+        math::values<float, 16> calm;
+        std::ranges::fill(calm.at, static_cast<float>(step) / 16);
+        auto disturbed = calm;
+        disturbed.at[1] = outlier;
+        right &= math::mapped(formula, calm).at[0] == math::mapped(formula, disturbed).at[0];
+    }
+    check(right, what, 16, 1);
+}
+
+} // namespace
+
+int main() {
+    check_products<float, 1, 1>();
+    check_products<float, 35, 1>();
+    check_products<float, 3, 2>();
+    check_products<float, 6, 3>();
+    check_products<float, 17, 5>();
+    check_products<float, 23, 10>();
+    check_products<float, 2, 15>();
+    check_products<float, 9, 50>();
+    check_products<float, 66, 20>();
+    check_products<float, 9, 385>();
+    check_products<double, 5, 1>();
+    check_products<double, 9, 3>();
+    check_products<double, 3, 45>();
+
+    check_batch<mlp<1, 7, 3>>();
+    check_batch<network<input<13>, dense<5>>>();
+    check_batch<basic_network<double, input<3>, dense<9>>>();
+
+    check_against_the_compiler<in_int8<37, 66>>("int8");
+    check_against_the_compiler<in_int8<5, 37, tanh_>>("int8");
+    check_against_the_compiler<in_int8<67, 11>>("int8");
+    check_against_the_compiler<bands_of_4>("a sparse layer");
+    check_against_the_compiler<bands_of_8>("a sparse layer");
+
+    check_lanes_keep_apart(math::sigmoid, 1e3F, "the sigmoid");
+    check_lanes_keep_apart(math::tanh, -1e3F, "tanh");
+    check_lanes_keep_apart(math::exp, -1e3F, "exp");
+    check_lanes_keep_apart(math::flushed, 1e-30F, "flushing");
+    return failures;
+}
