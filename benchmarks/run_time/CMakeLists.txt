@@ -17,9 +17,10 @@ find_package(benchmark REQUIRED)
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_library(CTNN_FANN_LIBRARY floatfann REQUIRED)
 
-# Only the files in ctnn/ include the library, so a change to it rebuilds no peer.
+# Only limits.cpp and the files in ctnn/ include the library, so a change to it rebuilds no peer.
 add_executable(run_time EXCLUDE_FROM_ALL
     entries.cpp
+    limits.cpp
     main.cpp
     table.cpp
     ctnn/conv.cpp

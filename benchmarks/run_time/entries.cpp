@@ -20,6 +20,13 @@ private:
     subject network_;
 };
 
+void share(task kind, const subject& network, const std::string& side, const std::shared_ptr<runner>& way) {
+    entries().push_back({kind, network, side, way});
+    if (side == "ctnn" && (kind == task::chain || kind == task::stream)) {
+        entries().push_back({task::limits, network, side, way});
+    }
+}
+
 } // namespace
 
 std::vector<float> sample_inputs(std::size_t width) {
@@ -44,13 +51,13 @@ std::vector<entry>& entries() {
 }
 
 void enter(task kind, const subject& network, const std::string& side, runner* owned) {
-    entries().push_back({kind, network, side, std::shared_ptr<runner>(owned)});
+    share(kind, network, side, std::shared_ptr<runner>(owned));
 }
 
 void enter_call(const subject& network, const std::string& side, runner* owned) {
     const std::shared_ptr<runner> call(owned);
-    entries().push_back({task::chain, network, side, call});
-    entries().push_back({task::independent, network, side, call});
+    share(task::chain, network, side, call);
+    share(task::independent, network, side, call);
     if (side != "ctnn") { // Its batch is `predict` alone.
         enter(task::batch, network, side, new row_by_row(call, network));
     }

@@ -30,6 +30,7 @@ enum class task {
     pruned,      ///< As `chain`, as are the rest.
     int8,
     imported,
+    limits, ///< ctnn's `chain` or `stream` beside what the processor allows it.
 };
 
 /// One network in one library. It is called through a pointer, so no side's work can be hoisted or dropped.

@@ -121,7 +121,7 @@ int run(char* program, const std::regex& filter, bool quick) {
         if (!std::regex_search(row_name(one), filter)) {
             continue;
         }
-        if (!agrees_with_ctnn(one)) {
+        if (one.kind != task::limits && !agrees_with_ctnn(one)) {
             std::fprintf(stderr, "%s: %s does not give ctnn's outputs\n", row_name(one).c_str(), one.side.c_str());
             return 1;
         }

@@ -33,6 +33,7 @@ if [[ -z ${CTNN_IMPORTER:-} ]]; then
 fi
 
 echo "CPU nanoseconds a sample. A ratio is a peer's time over ctnn's, so above 1 ctnn is the faster."
+echo "The last column is for the fastest peer or, in the rows of limits, for the limit that binds."
 for variant in ${VARIANTS:-gcc-O2 gcc-native clang-O2 clang-native}; do
     case $variant in
     gcc-O2 | gcc-native) compiler=g++ ;;

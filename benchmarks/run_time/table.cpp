@@ -4,7 +4,6 @@
 #include <cmath>
 #include <cstdio>
 #include <iterator>
-#include <limits>
 #include <set>
 #include <vector>
 
@@ -12,15 +11,15 @@ namespace bench {
 namespace {
 
 const char* name_of(task kind) {
-    constexpr const char* names[] = {"chain", "independent", "batch", "stream",  "conv",
-                                     "train", "pruned",      "int8",  "imported"};
+    constexpr const char* names[] = {"chain", "independent", "batch", "stream",   "conv",
+                                     "train", "pruned",      "int8",  "imported", "limits"};
     return names[static_cast<std::size_t>(kind)];
 }
 
 /// For each peer, and for the fastest of them, its time over ctnn's in every row so far.
 using ratios = std::map<std::string, std::vector<double>>;
 
-constexpr const char* fastest = "fastest";
+constexpr const char* nearest = "ratio";
 
 double geometric_mean(const std::vector<double>& numbers) {
     double logarithms = 0;
@@ -42,16 +41,17 @@ void print_means(const char* label, const std::vector<std::string>& columns, con
     std::printf("\n");
 }
 
-void add_ratios(ratios& seen, const std::map<std::string, double>& times) {
-    double least = std::numeric_limits<double>::infinity();
+/// Among limits, it is the slowest that counts.
+void add_ratios(ratios& seen, task kind, const std::map<std::string, double>& times) {
+    std::vector<double> row;
     for (const auto& [side, time] : times) {
         if (side != "ctnn") {
             seen[side].push_back(time / times.at("ctnn"));
-            least = std::min(least, seen[side].back());
+            row.push_back(seen[side].back());
         }
     }
-    if (times.size() > 1) {
-        seen[fastest].push_back(least);
+    if (!row.empty()) {
+        seen[nearest].push_back(kind == task::limits ? std::ranges::max(row) : std::ranges::min(row));
     }
 }
 
@@ -75,7 +75,7 @@ void table::print() const {
     std::vector<std::string> columns{"ctnn"};
     peers.erase("ctnn");
     columns.insert(columns.end(), peers.begin(), peers.end());
-    columns.emplace_back(fastest);
+    columns.emplace_back(nearest);
 
     std::printf("| %-11s | %-29s | %10s |", "task", "network", "parameters");
     std::string rule = "|---|---|--:|";
@@ -91,17 +91,17 @@ void table::print() const {
     ratios of_headline;
     for (auto row = rows_.begin(); row != rows_.end(); ++row) {
         const auto& [kind, parameters, name] = row->first;
-        add_ratios(of_task, row->second);
+        add_ratios(of_task, kind, row->second);
         if ((kind == task::chain || kind == task::stream) && headline_names.contains(name)) {
-            add_ratios(of_headline, row->second);
+            add_ratios(of_headline, kind, row->second);
         }
 
         std::printf("| %-11s | %-29s | %10zu |", name_of(kind), name.c_str(), parameters);
         for (const std::string& column : columns) {
             if (row->second.contains(column)) {
                 std::printf(" %12.1f |", row->second.at(column));
-            } else if (column == fastest && row->second.size() > 1) {
-                std::printf(" %11.2fx |", of_task[fastest].back());
+            } else if (column == nearest && row->second.size() > 1) {
+                std::printf(" %11.2fx |", of_task[nearest].back());
             } else {
                 std::printf(" %12s |", "");
             }
@@ -113,7 +113,7 @@ void table::print() const {
             of_task.clear();
         }
     }
-    if (of_headline[fastest].size() == headline_names.size()) {
+    if (of_headline[nearest].size() == headline_names.size()) {
         print_means("headline", columns, of_headline);
     }
 }
