@@ -68,7 +68,7 @@ public:
     static constexpr std::size_t input_size = taken.count;
     static constexpr std::size_t output_size = given.count;
 
-    constexpr explicit stream(const model_type& model) : model_(model) {}
+    constexpr explicit stream(const model_type& wrapped) : model_(wrapped) {}
 
     constexpr std::array<value_type, output_size>
     operator()(const meta::exactly<value_type, input_size, detail::input_wording>& input) {

@@ -89,7 +89,9 @@ private:
     };
 
     /// With no plus, the wire before a weight would read as a minus.
-    static std::string with_sign(double weight) { return (weight > 0 ? "+" : "") + short_number(weight); }
+    static std::string with_sign(double weight) {
+        return std::string(weight > 0 ? 1 : 0, '+').append(short_number(weight));
+    }
 
     static double names_width(const name_list& names, std::size_t count) {
         double widest = 0;
