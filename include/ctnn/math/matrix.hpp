@@ -98,7 +98,8 @@ CTNN_DETAIL_FLATTEN constexpr void affine(values<T, Table::columns>& y, const Ta
         y = __builtin_bit_cast(padded, finish(order::template weighted_sum<First>(rows, x.at) + rows[Bias])).row;
     } else if constexpr (register_bytes == 0) {
         detail::affine_in_scalars<First, Bias>(y, table, x, finish);
-    } else if constexpr (Table::columns == 1 && Inputs >= 32) { // The lanes of a lone neuron run down its weights.
+    } else if constexpr (Table::columns == 1 &&
+                         Inputs >= group_size) { // The lanes of a lone neuron run down its weights.
         const T total = dot(*reinterpret_cast<const values<T, Inputs>*>(table.at + First), x) + table.at[Bias].at[0];
         using lone = detail::block<T, 1>;
         lone{0}.store(y.at, finish(typename lone::lanes(total)));
