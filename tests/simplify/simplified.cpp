@@ -111,6 +111,22 @@ TEST_CASE("pruned blocks and dead bands leave the table") {
     check_becomes<in_blocks, input<10>, sparse<11, kept_blocks<8, 0b1000000100'0000001001>, tanh_>, dense<2>>();
 }
 
+TEST_CASE("in int8, a sparse layer is the dense one that it came from") {
+    using dense_form = network<input<3>, dense<5, tanh_>, dense<1>>;
+    using sparse_form = network<input<3>, sparse<5, kept_blocks<2, 0b010'000'101>, tanh_>, dense<1>>;
+    static constexpr dense_form whole{
+        {.weights = {{1, 0, 2}, {-4, 0, 5}, {0, 0, 0}, {0, 0, 0}, {0, 3, 0}}, .biases = {1, 2, 3, -4, 5}},
+        {.weights = {{1, -2, 3, 4, 5}}, .biases = {1}}};
+    static constexpr sparse_form packed{{.weights = {{1, 2, 3}, {-4, 5, 99}}, .biases = {{1, 3, 5}, {2, -4, 99}}},
+                                        whole.layer<1>()};
+    static constexpr sample<3, 1> rows[] = {{{0, -2, 0.1F}, {0}}, {{1, -1, -0.3F}, {0}}, {{-1, -1.7F, 0}, {0}}};
+    constexpr auto small = quantize(packed, rows);
+    STATIC_REQUIRE(small.multiply_adds == 15 + 5);
+    for (const auto& row : rows) {
+        CHECK(small(row.input) == quantize(whole, rows)(row.input));
+    }
+}
+
 TEST_CASE("a simplified network is proved on like any other") {
     constexpr const auto& net = simplified<in_blocks>;
     const box<10, double> near_zero{{0, 0, 0, 0, 0, 0, 0, 0, 0, 0}, {0.1, 0.1, 0.1, 0.1, 0.1, 0.1, 0.1, 0.1, 0.1, 0.1}};

@@ -5,6 +5,7 @@
 #include <ctnn/layers/activation.hpp>
 #include <ctnn/layers/activations.hpp>
 #include <ctnn/layers/bounds.hpp>
+#include <ctnn/layers/dense.hpp>
 #include <ctnn/layers/kept_blocks.hpp>
 #include <ctnn/layers/layer.hpp>
 #include <ctnn/layers/sparse_sums.hpp>
@@ -95,6 +96,23 @@ struct sparse {
             for (std::size_t to = 0; to < steps * Width; ++to) {
                 sums.set_bias(to, bias_of(table, to % Width));
             }
+        }
+
+        /// The same function with its zeros written out, for a walk that knows only whole tables.
+        using as_dense = typename dense<Width, Activation>::template on<T, In>;
+
+        static constexpr auto dense_table(const auto& table) {
+            math::table<T, inputs + 1, Width> whole{};
+            const auto copy_block = [&](std::size_t k, std::size_t band, std::size_t row) {
+                for (std::size_t place = 0; place < neurons_in(band); ++place) {
+                    whole.at[row].at[(band * block) + place] = table.at[k].at[place];
+                }
+            };
+            lists.for_each(copy_block);
+            for (std::size_t band = 0; band < bands; ++band) {
+                copy_block(blocks + band, band, inputs);
+            }
+            return whole;
         }
 
         static constexpr auto& bias_of(auto& table, std::size_t neuron) {

@@ -28,7 +28,10 @@ template <class Layer, class Line>
 concept repeats = std::is_same_v<decltype(line_in(static_cast<const Layer*>(nullptr))), Line>;
 
 template <class Layer>
-concept is_dense = requires { Layer::matrix_inputs; };
+concept is_sparse = requires { typename Layer::as_dense; };
+
+template <class Layer>
+concept is_dense = is_sparse<Layer> || requires { Layer::matrix_inputs; };
 
 template <class T, class Layer>
 concept is_activation =
@@ -36,7 +39,7 @@ concept is_activation =
 
 struct unsupported_step : step_defaults {
     static constexpr meta::sentence complaint = meta::require(
-        false, "it has no int8 form; quantize takes dense, conv, pooling, add, subtract, scale_shift, softmax, "
+        false, "it has no int8 form; quantize takes dense, sparse, conv, pooling, add, subtract, scale_shift, softmax, "
                "activations, and layers that only move numbers");
 };
 
@@ -67,6 +70,8 @@ auto choose_step(tensor_list<First, More...> /*sources*/) {
         return std::type_identity<unsupported_step>{};
     } else if constexpr (Node::index == 1 && folds_its_scaling<Graph>) {
         return std::type_identity<folded_step>{};
+    } else if constexpr (is_sparse<layer>) {
+        return std::type_identity<unpacked_step<T, layer>>{};
     } else if constexpr (is_dense<layer>) {
         return std::type_identity<dense_step<T, layer>>{};
     } else if constexpr (requires { layer::window, layer::channels, layer::taps; }) {

@@ -99,7 +99,7 @@ public:
 
     static constexpr std::size_t input_size = Net::input_size;
     static constexpr std::size_t output_size = Net::output_size;
-    static constexpr std::size_t multiply_adds = Net::multiply_adds;
+    static constexpr std::size_t multiply_adds = integer_network::multiply_adds;
     static constexpr bool gives_probabilities = graph::last::layer::gives_probabilities;
     static constexpr std::size_t weight_bytes =
         sizeof(integer_network) + (channels::count * sizeof(detail::int8::encoder<T>)) + (2 * sizeof(T));

@@ -31,6 +31,11 @@ template <class Layer>
     requires requires { Layer::effort; }
 inline constexpr std::uint64_t stated_effort<Layer> = Layer::effort;
 
+template <class Layer>
+inline constexpr std::size_t multiply_adds_in = Layer::multiply_adds;
+template <is_sparse Layer>
+inline constexpr std::size_t multiply_adds_in<Layer> = Layer::as_dense::multiply_adds;
+
 /// The registers that the calls save and spill, on a 32-bit processor.
 inline constexpr std::size_t frame_bytes = 384;
 
@@ -60,6 +65,14 @@ public:
             scratch = bytes > scratch ? bytes : scratch;
         }
         return buffer_bytes + (2 * scratch) + sizeof(output_type) + frame_bytes;
+    }();
+
+    static constexpr std::size_t multiply_adds = [] {
+        std::size_t total = 0;
+        for (const std::size_t each : {multiply_adds_in<typename Nodes::layer>...}) {
+            total += each;
+        }
+        return total;
     }();
 
     /// What finding the places under windows costs the evaluator, beyond the multiply-adds.

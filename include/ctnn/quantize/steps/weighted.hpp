@@ -42,6 +42,16 @@ private:
     all_neurons neurons_;
 };
 
+/// A sparse layer gets its zeros back: the matrix kernel has no form that skips them.
+template <class T, class Layer>
+struct unpacked_step : dense_step<T, typename Layer::as_dense> {
+    constexpr int8_encoding convert(const auto& table, const observed& seen, const auto& source) {
+        return unpacked_step::dense_step::convert(Layer::dense_table(table), seen, source);
+    }
+
+    friend constexpr bool operator==(const unpacked_step&, const unpacked_step&) = default;
+};
+
 /// At each position, the patch under the window is the input of a dense layer.
 template <class T, class Layer, std::size_t InputChannels>
 class conv_step : public step_defaults {
