@@ -117,8 +117,8 @@ picture boundary_plot(const Net& net, std::span<const ctnn::detail::sample_for<N
         return {.error = "no sample can be drawn, so the picture needs a .view"};
     }
 
-    const plot axes{{options.inputs.at(0, "in<0>"), x, contour::side},
-                    {options.inputs.at(1, "in<1>"), y, contour::side}};
+    const axis across{options.inputs.at(0, "in<0>"), x, contour::side};
+    const plot axes{across, {options.inputs.at(1, "in<1>"), y, contour::side}};
     const std::vector<plane_sample> shown = samples_in_view(rows, axes);
     const drawing regions = class_regions(classifier_for(net, options.threshold), axes);
     const drawing claims = claim_boxes(boxes, axes);

@@ -116,7 +116,8 @@ inline picture loss_plot(const std::vector<loss_series>& curves, std::string_vie
         return {.error = all_finite ? "the history has no epochs" : "no loss in the history is finite"};
     }
 
-    const plot axes{{"epoch", epochs, 360, scale::whole}, loss_axis(losses)};
+    const axis across{"epoch", epochs, 360, scale::whole};
+    const plot axes{across, loss_axis(losses)};
     std::string content;
     std::vector<legend_entry> legend;
     for (const loss_series& series : curves) {
