@@ -30,7 +30,7 @@ if(CTNN_SANITIZE)
     return()
 endif()
 
-ctnn_example(tour "")
+ctnn_example(train_and_prove "")
 
 ctnn_example(digits "")
 ctnn_import(digits ${data}/digits.csv NAME digits CLASSIFY digit)

@@ -44,6 +44,6 @@ SHAPES
 done
 echo
 for compiler in "$@"; do
-    printf '%-12s including ctnn.hpp %5.2f s, the XOR tour %5.2f s\n' "$compiler" \
-        "$(seconds "$compiler" -include ctnn/ctnn.hpp -x c++ /dev/null)" "$(seconds "$compiler" ../../examples/tour.cpp)"
+    printf '%-12s including ctnn.hpp %5.2f s, training and proving XOR %5.2f s\n' "$compiler" \
+        "$(seconds "$compiler" -include ctnn/ctnn.hpp -x c++ /dev/null)" "$(seconds "$compiler" ../../examples/train_and_prove.cpp)"
 done

@@ -7,9 +7,20 @@
 #include <ctnn/math/lanes.hpp>
 
 #include <cstdint>
+#include <type_traits>
 
 namespace ctnn::math {
 namespace detail {
+
+/// `number` for a formula that the evaluator runs often. GCC spreads a scalar over the lanes anew at every use.
+template <lanes V, auto Number>
+inline constexpr auto spread = [] {
+    if constexpr (std::is_class_v<V>) {
+        return number<V, Number>;
+    } else {
+        return all<V, Number>();
+    }
+}();
 
 /// 2^n, for an integer n that has had `rounder` added.
 template <lanes V>

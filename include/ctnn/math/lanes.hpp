@@ -1,11 +1,10 @@
-// The two lane types that every formula is written over: the only code that differs between the compiler's evaluator
-// and each processor.
+// The two lane types that every formula is written over: one for the compiler's evaluator, and one for a processor.
 // Technique: in a constant expression a row of any length is one GNU vector, because the evaluator pays for each
 // operation and call, and little for each lane. At run time a register is wrapped so that its operators round once
 // each: `a * b + c` is never fused, whatever the flags, and so equals what the evaluator computed.
 #pragma once
 
-#include <ctnn/meta/supported.hpp>
+#include <ctnn/math/processor.hpp>
 
 #include <bit>
 #include <concepts>
@@ -14,43 +13,11 @@
 #include <type_traits>
 #include <utility>
 
-// Under GCC, `flatten` on a kernel inlines all that it calls. Under Clang it reaches one level, so each link says it.
-#if defined(__clang__) && !defined(__OPTIMIZE_SIZE__)
-#define CTNN_DETAIL_FLATTEN __attribute__((flatten))
-#else
-#define CTNN_DETAIL_FLATTEN
-#endif
-
 namespace ctnn::math {
 
 /// The types that a network computes in.
 template <class T>
 concept scalar = std::same_as<T, float> || std::same_as<T, double>;
-
-/// The bytes in a vector register, or 0 on a processor that has none. No result depends on it.
-#if defined(CTNN_REGISTER_BYTES)
-inline constexpr std::size_t register_bytes = CTNN_REGISTER_BYTES;
-#elif defined(__AVX512F__)
-inline constexpr std::size_t register_bytes = 64;
-#elif defined(__AVX2__)
-inline constexpr std::size_t register_bytes = 32;
-#elif defined(__SSE2__) || defined(__aarch64__)
-inline constexpr std::size_t register_bytes = 16;
-#else
-inline constexpr std::size_t register_bytes = 0;
-#endif
-
-#if defined(__AVX512F__) || defined(__aarch64__)
-inline constexpr std::size_t register_count = 32;
-#else
-inline constexpr std::size_t register_count = 16;
-#endif
-
-#ifdef __OPTIMIZE_SIZE__
-inline constexpr bool prefers_small_code = true;
-#else
-inline constexpr bool prefers_small_code = false;
-#endif
 
 template <scalar T>
 using unsigned_like = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
@@ -83,46 +50,6 @@ inline constexpr std::size_t evaluator_width = std::bit_ceil(Count);
 /// A whole row in a constant expression. Spare lanes repeat the last number, so they are as harmless as it is.
 template <scalar T, std::size_t Count>
 using evaluator_lanes = vector<T, evaluator_width<Count>>;
-
-/// Hides a result from the optimiser, which then cannot fuse or reorder it with the next operation. Costs nothing.
-template <class Register>
-[[gnu::always_inline]] inline Register rounded(Register result) {
-#if defined(__SSE2__)
-    asm("" : "+v"(result));
-#elif defined(__aarch64__)
-    asm("" : "+w"(result));
-#elif defined(__ARM_FP)
-    if constexpr (sizeof(Register) == 4) {
-        asm("" : "+t"(result));
-    } else if constexpr ((__ARM_FP & 8) != 0) {
-        asm("" : "+w"(result));
-    }
-#elif !defined(__SOFTFP__)
-    asm("" : "+m"(result));
-#endif
-    return result;
-}
-
-/// A sum needs hiding only from fast maths, and on a microcontroller hiding it costs a register move.
-template <class Register>
-[[gnu::always_inline]] inline Register rounded_sum(Register result) {
-#if defined(__ARM_FP) && !defined(__aarch64__) && !defined(__FAST_MATH__) && !defined(__ASSOCIATIVE_MATH__)
-    return result;
-#else
-    return rounded(result);
-#endif
-}
-
-/// Has a Cortex-M compute this now. Loads in a run take one cycle each, and a result used at once costs one more.
-template <class Lanes>
-[[gnu::always_inline]] inline Lanes in_sequence(Lanes result) {
-#if defined(__ARM_FP) && !defined(__aarch64__)
-    if constexpr (sizeof(result) == 4) {
-        asm volatile("" : : "t"(result.numbers));
-    }
-#endif
-    return result;
-}
 
 /// One register at run time: a vector, or with `Width` 1 a plain scalar. It has the operators of a GNU vector.
 template <scalar T, std::size_t Width>
@@ -217,13 +144,6 @@ inline constexpr element_of<V> number = static_cast<element_of<V>>(Number);
 
 namespace detail {
 
-// `a = name(a, b)` as one x86 instruction, on registers of any width.
-#ifdef __AVX__
-#define CTNN_DETAIL_X86(name, a, b) asm("v" name " {%2, %1, %0|%0, %1, %2}" : "=v"(a) : "v"(a), "v"(b))
-#elif defined(__SSE2__)
-#define CTNN_DETAIL_X86(name, a, b) asm(name " {%1, %0|%0, %1}" : "+x"(a) : "x"(b))
-#endif
-
 #if defined(__SSE2__) && !defined(__clang__)
 template <bool Larger, bool Single, class Register>
 [[gnu::always_inline]] inline Register x86_extreme(Register a, Register b) {
@@ -250,16 +170,6 @@ template <lanes V, auto Number>
 [[gnu::always_inline]] constexpr V all() {
     return V(bits_of<V>{} | detail::bits<V, Number>);
 }
-
-/// `number` for a formula that the evaluator runs often. GCC spreads a scalar over the lanes anew at every use.
-template <lanes V, auto Number>
-inline constexpr auto spread = [] {
-    if constexpr (std::is_class_v<V>) {
-        return number<V, Number>;
-    } else {
-        return all<V, Number>();
-    }
-}();
 
 /// `condition ? yes : no`, lane by lane.
 template <lanes V>

@@ -34,7 +34,7 @@ constexpr std::uint64_t layer_effort() {
     }
 }
 
-/// What a model that is not a `basic_network` says one call costs, if it says.
+/// What a layer, or a model that is not a `basic_network`, says one call costs, if it says.
 template <class Model>
 inline constexpr std::uint64_t own_effort = 0;
 template <class Model>

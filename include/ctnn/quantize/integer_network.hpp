@@ -26,12 +26,6 @@ struct step_slot {
 };
 
 template <class Layer>
-inline constexpr std::uint64_t stated_effort = 0;
-template <class Layer>
-    requires requires { Layer::effort; }
-inline constexpr std::uint64_t stated_effort<Layer> = Layer::effort;
-
-template <class Layer>
 inline constexpr std::size_t multiply_adds_in = Layer::multiply_adds;
 template <is_sparse Layer>
 inline constexpr std::size_t multiply_adds_in<Layer> = Layer::as_dense::multiply_adds;
@@ -78,7 +72,7 @@ public:
     /// What finding the places under windows costs the evaluator, beyond the multiply-adds.
     static constexpr std::uint64_t window_effort = [] {
         std::uint64_t total = 0;
-        for (const std::uint64_t effort : {stated_effort<typename Nodes::layer>...}) {
+        for (const std::uint64_t effort : {own_effort<typename Nodes::layer>...}) {
             total += effort;
         }
         return total;
