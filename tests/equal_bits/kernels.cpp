@@ -3,8 +3,10 @@
 #include <ctnn/ctnn.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
 #include <cstring>
+#include <limits>
 #include <memory>
 #include <utility>
 #include <vector>
@@ -114,6 +116,25 @@ constexpr auto in_int8 = [] {
 constexpr auto bands_of_4 = network<input<5>, sparse<22, kept_blocks<4, 0x2A5B'0C6B>, tanh_>>::random(1);
 constexpr auto bands_of_8 = network<input<5>, sparse<19, kept_blocks<8, 0x2C6B>, sigmoid>>::random(1);
 
+template <class... Layers>
+constexpr auto windowed = network<Layers...>::random(1);
+
+/// A NaN wins a window from any place in it, and a window of negative zeros has the mean 0.
+template <class Input, class Largest, class Mean>
+void check_special_numbers() {
+    using largest = network<Input, Largest>;
+    bool right = true;
+    for (std::size_t i = 0; i < largest::input_size; ++i) {
+        auto x = drawn<float, typename largest::input_type>();
+        (*x)[i] = std::numeric_limits<float>::quiet_NaN();
+        right &= std::ranges::count_if(largest{}(*x), math::is_nan<float>) == 1;
+    }
+    typename largest::input_type zeros;
+    zeros.fill(-0.0F);
+    right &= std::ranges::none_of(network<Input, Mean>{}(zeros), [](float y) { return std::signbit(y); });
+    check(right, "pooling a NaN or -0", largest::input_size, largest::output_size);
+}
+
 /// Clamping and flushing are skipped unless some lane needs them, which must make no difference to the others.
 void check_lanes_keep_apart(const auto& formula, float outlier, const char* what) {
     bool right = true;
@@ -153,6 +174,17 @@ int main() {
     check_against_the_compiler<in_int8<67, 11>>("int8");
     check_against_the_compiler<bands_of_4>("a sparse layer");
     check_against_the_compiler<bands_of_8>("a sparse layer");
+
+    constexpr sliding uneven{.size = {2, 3}, .stride = {3, 2}, .padding = 1, .dilation = {2, 1}};
+    check_against_the_compiler<windowed<input<2, 10, 13>, conv<4, uneven, linear, 2>>>("a convolution");
+    check_against_the_compiler<windowed<input<1, 70>, conv<2, sliding{.size = 4, .stride = 3}>>>("a convolution");
+    check_against_the_compiler<windowed<input<2, 10, 13>, max_pool<uneven>>>("max pooling");
+    check_against_the_compiler<windowed<input<1, 4, 5, 39>, average_pool<sliding{.size = 2}>>>("average pooling");
+    check_against_the_compiler<windowed<input<2, 19>, average_pool<sliding{.size = 3, .padding = 1}>>>(
+        "average pooling");
+    check_against_the_compiler<windowed<input<19, 3, 7>, global_average_pool>>("global pooling");
+    check_special_numbers<input<2, 4, 16>, max_pool<sliding{.size = 2}>, average_pool<sliding{.size = 2}>>();
+    check_special_numbers<input<3, 11>, global_max_pool, global_average_pool>();
 
     check_lanes_keep_apart(math::sigmoid, 1e3F, "the sigmoid");
     check_lanes_keep_apart(math::tanh, -1e3F, "tanh");

@@ -4,7 +4,9 @@
 
 #include <ctnn/layers/bounds.hpp>
 #include <ctnn/layers/layer.hpp>
+#include <ctnn/layers/pooling_in_lanes.hpp>
 #include <ctnn/layers/window.hpp>
+#include <ctnn/math/map.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -58,6 +60,15 @@ struct max_pool {
         }
 
         static constexpr void forward(const auto& /*table*/, auto& y, const auto& x) {
+            using in_lanes = detail::pooling_in_lanes<T, In, Window>;
+            if constexpr (in_lanes::pays && !(in_lanes::is_padded && __FINITE_MATH_ONLY__)) { // It pads with -infinity.
+                if (!__builtin_is_constant_evaluated()) {
+                    const auto larger = [](const auto& best, const auto& next) {
+                        return math::where(next >= next, math::extreme<true>(next, best), next); // Only a NaN fails.
+                    };
+                    return in_lanes::forward(y.at, x.at, -math::infinity<T>, larger, math::unchanged);
+                }
+            }
             on::for_each_window([&](std::size_t i, std::size_t /*position*/, const auto& read, std::size_t start) {
                 y.at[i] = x.at[winner(x, read, start)];
             });
@@ -95,6 +106,16 @@ struct average_pool {
         }
 
         static constexpr void forward(const auto& /*table*/, auto& y, const auto& x) {
+            using in_lanes = detail::pooling_in_lanes<T, In, Window>;
+            if constexpr (in_lanes::pays && (CountPadding || !in_lanes::is_padded)) {
+                if (!__builtin_is_constant_evaluated()) {
+                    // The loop below begins at 0, which shows only where every tap is -0.
+                    const auto mean = [](const auto& total) {
+                        return (total + T(0)) / static_cast<T>(on::window.taps);
+                    };
+                    return in_lanes::forward(y.at, x.at, 0, math::plus, mean);
+                }
+            }
             on::for_each_window([&](std::size_t i, std::size_t position, const auto& read, std::size_t start) {
                 T total = 0;
                 for (std::size_t k = 0; k < read.count; ++k) {

@@ -146,4 +146,33 @@ template <class T, std::size_t Count>
     }
 }
 
+/// to[i] = from[i * Stride], for `Count` numbers. Nothing beyond the last is read.
+template <std::size_t Stride, std::size_t Count, class T>
+[[gnu::always_inline]] inline void copy_every(T* to, const T* from) {
+    if constexpr (Stride == 1) {
+        copy_in_registers<Count>(to, from);
+    } else if constexpr (Stride == 2 && register_bytes > 0) {
+        for_each_block<T, Count>([&]<std::size_t Some>(block<T, Some> here) __attribute__((always_inline)) {
+            // Two loads that overlap cover the stretch, where two side by side would pass its end.
+            constexpr std::size_t width = block<T, Some>::width;
+            constexpr std::size_t span = (2 * Some) - 1;
+            constexpr std::size_t each = span < width ? span : width;
+            const T* first = from + (2 * here.first);
+            [&]<std::size_t... Lane>(std::index_sequence<Lane...>) __attribute__((always_inline)) {
+                const auto low = load_some<each, width>(first);
+                const auto high = load_some<each, width>(first + (span - each));
+                store_some<Some>(
+                    to + here.first,
+                    __builtin_shufflevector(
+                        low, high,
+                        (2 * Lane < each ? 2 * Lane : (Lane < Some ? width + (2 * Lane) - (span - each) : 0))...));
+            }(std::make_index_sequence<width>{});
+        });
+    } else {
+        for (std::size_t i = 0; i < Count; ++i) {
+            to[i] = from[i * Stride];
+        }
+    }
+}
+
 } // namespace ctnn::math::detail

@@ -5,6 +5,7 @@
 #include <ctnn/meta/sentence.hpp>
 #include <ctnn/meta/slot.hpp>
 #include <ctnn/network/buffers.hpp>
+#include <ctnn/network/effort.hpp>
 #include <ctnn/quantize/choose_step.hpp>
 #include <ctnn/quantize/encoding.hpp>
 
