@@ -119,6 +119,9 @@ constexpr auto bands_of_8 = network<input<5>, sparse<19, kept_blocks<8, 0x2C6B>,
 template <class... Layers>
 constexpr auto windowed = network<Layers...>::random(1);
 
+constexpr network<input<2, 3, 5>, scale_shift<1>, prelu<0>> by_channel{
+    {.weights = {2, -3, 0.7F}, .biases = {1, 0.1F, -5}}, {.weights = {0.3F, -2}}};
+
 /// A NaN wins a window from any place in it, and a window of negative zeros has the mean 0.
 template <class Input, class Largest, class Mean>
 void check_special_numbers() {
@@ -166,7 +169,7 @@ int main() {
     check_products<double, 3, 45>();
 
     check_batch<mlp<1, 7, 3>>();
-    check_batch<network<input<13>, dense<5>>>();
+    check_batch<network<input<13>, named<"x", dense<5>>, dense<5, relu>, add<"x">, dense<2>, softmax>>();
     check_batch<basic_network<double, input<3>, dense<9>>>();
 
     check_against_the_compiler<in_int8<37, 66>>("int8");
@@ -178,6 +181,8 @@ int main() {
     constexpr sliding uneven{.size = {2, 3}, .stride = {3, 2}, .padding = 1, .dilation = {2, 1}};
     check_against_the_compiler<windowed<input<2, 10, 13>, conv<4, uneven, linear, 2>>>("a convolution");
     check_against_the_compiler<windowed<input<1, 70>, conv<2, sliding{.size = 4, .stride = 3}>>>("a convolution");
+    check_against_the_compiler<windowed<input<3, 4, 4>, conv<5, uneven, tanh_>>>("a convolution");
+    check_against_the_compiler<by_channel>("a layer with parameters for each channel");
     check_against_the_compiler<windowed<input<2, 10, 13>, max_pool<uneven>>>("max pooling");
     check_against_the_compiler<windowed<input<1, 4, 5, 39>, average_pool<sliding{.size = 2}>>>("average pooling");
     check_against_the_compiler<windowed<input<2, 19>, average_pool<sliding{.size = 3, .padding = 1}>>>(

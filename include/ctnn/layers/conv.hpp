@@ -51,6 +51,11 @@ struct conv {
                 if (!__builtin_is_constant_evaluated()) {
                     return in_place::forward(table, y, x, Activation::forward);
                 }
+            } else if constexpr (math::register_bytes > 0 && Groups == 1 &&
+                                 Filters >= (positions < 16 ? positions : 16)) {
+                if (!__builtin_is_constant_evaluated()) {
+                    return forward_by_position(table, y, x);
+                }
             }
             for_each_run([&]<std::size_t Length>(const run<Length>& here, std::size_t group) {
                 auto patches = here.patches(x, group);
@@ -116,6 +121,17 @@ struct conv {
         }
 
     private:
+        /// Where positions would leave lanes idle, filters fill them: each patch is the input of a dense layer.
+        static void forward_by_position(const auto& table, auto& y, const auto& x) {
+            for (std::size_t position = 0; position < positions; ++position) {
+                const auto patch = run<1>{position}.patches(x, 0);
+                math::values<T, Filters> outputs;
+                math::affine<0, inputs>(outputs, table, *reinterpret_cast<const math::values<T, inputs>*>(&patch),
+                                        Activation::forward);
+                math::place(y, outputs, position, positions);
+            }
+        }
+
         /// `Length` neighbouring positions. The length sets the order of the gradient's sums, so it is the same
         /// everywhere.
         static constexpr std::size_t run_length = 16;

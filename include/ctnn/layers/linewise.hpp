@@ -5,14 +5,17 @@
 
 #include <ctnn/layers/bounds.hpp>
 #include <ctnn/layers/layer.hpp>
+#include <ctnn/math/map.hpp>
 #include <ctnn/math/values.hpp>
 
 #include <cstddef>
+#include <utility>
 
 namespace ctnn::detail {
 
 /// `Line` has `forward(table, x)`, which returns y, and `backward(table, gradient, y, dy, x)`, which returns dx.
-/// For the prover it has `bounds(table, x)`, which returns y as intervals.
+/// For the prover it has `bounds(table, x)`, which returns y as intervals. If it treats each number on its own, it has
+/// that formula as `each_number(x, its parameters...)`.
 template <class Line, tensor_shape In, int Axis>
 struct linewise : layer_defaults {
     static constexpr meta::sentence complaint = In.require_axis(Axis);
@@ -32,7 +35,13 @@ struct linewise : layer_defaults {
         return math::part<length>(tensor, first_of(line), stride);
     }
 
-    static constexpr void forward(const auto& table, auto& y, const auto& x) {
+    template <class Table>
+    static constexpr void forward(const Table& table, auto& y, const auto& x) {
+        if constexpr (stride >= 4 && requires { Line::each_number; }) {
+            if (!__builtin_is_constant_evaluated()) {
+                return forward_by_channel(table, y.at, x.at, std::make_index_sequence<Table::rows>{});
+            }
+        }
         for (std::size_t line = 0; line < lines; ++line) {
             math::place(y, Line::forward(table, line_of(x, line)), first_of(line), stride);
         }
@@ -60,6 +69,19 @@ struct linewise : layer_defaults {
     static constexpr void for_each_place(const auto& visit) {
         for (std::size_t i = 0; i < In.size(); ++i) {
             visit(i, i / stride % length);
+        }
+    }
+
+private:
+    /// A line would have to be gathered, where the numbers of one channel lie side by side.
+    template <class T, std::size_t... Row>
+    static void forward_by_channel(const auto& table, T* y, const T* x, std::index_sequence<Row...> /*rows*/) {
+        using channel = math::values<T, stride>;
+        for (std::size_t i = 0; i < In.size() / stride; ++i) {
+            const T own[] = {table.at[Row].at[i % length]...};
+            const auto formula = [&]<class V>(const V& z) { return Line::each_number(z, V(own[Row])...); };
+            math::detail::map_blocks(*reinterpret_cast<channel*>(y + (i * stride)), formula,
+                                     *reinterpret_cast<const channel*>(x + (i * stride)));
         }
     }
 };

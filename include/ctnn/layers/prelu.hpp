@@ -12,9 +12,12 @@ namespace ctnn {
 namespace detail {
 
 struct prelu_line {
+    static constexpr auto each_number = [](const auto& z, const auto& slope) {
+        return math::where(z < 0, z * slope, z);
+    };
+
     static constexpr auto forward(const auto& table, const auto& x) {
-        return math::mapped([](const auto& z, const auto& slope) { return math::where(z < 0, z * slope, z); }, x,
-                            table.at[0]);
+        return math::mapped(each_number, x, table.at[0]);
     }
 
     static constexpr auto backward(const auto& table, auto& gradient, const auto& /*y*/, const auto& dy,

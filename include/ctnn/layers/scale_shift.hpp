@@ -11,6 +11,7 @@ namespace detail {
 
 struct scale_shift_line {
     static constexpr auto multiply_add = [](const auto& a, const auto& b, const auto& c) { return a * b + c; };
+    static constexpr auto each_number = multiply_add;
 
     static constexpr void initialize(auto& table) {
         for (auto& weight : table.at[0].at) {

@@ -32,12 +32,23 @@ struct batch_walk<Graph, hana::basic_tuple<Nodes...>> {
     static constexpr std::size_t numbers = (inputs + outputs + plan.size) * samples;
 
     /// The walk pays where there are vectors, the batch fits on a stack, and most of the work has a batch form.
+    /// With SSE's few and narrow registers, it pays only where single calls would leave lanes idle.
     static constexpr bool pays = [] {
         std::size_t batched = 0;
+        std::size_t copied = 0; // By the hungriest layer that runs one sample at a time.
+        const auto count = [&](const node_facts& node, bool in_batches) {
+            std::size_t touched = node.size;
+            for (const std::size_t source : node.reads) {
+                touched += Graph::facts[source].size;
+            }
+            batched += in_batches ? node.multiply_adds : 0;
+            copied = in_batches || touched < copied ? copied : touched;
+        };
         static_cast<void>(
-            meta::in_turn{(batched += has_batch_form<typename Nodes::layer> ? Nodes::layer::multiply_adds : 0, 0)...});
-        return math::register_bytes > 0 && numbers * sizeof(T) <= 256 * 1024UL &&
-               2 * batched > total_of(Graph::facts, &node_facts::multiply_adds);
+            meta::in_turn{(count(Graph::facts[Nodes::index], has_batch_form<typename Nodes::layer>), 0)...});
+        const std::size_t work = total_of(Graph::facts, &node_facts::multiply_adds);
+        return math::register_bytes > 0 && (math::register_bytes * math::register_count > 256 || work < 2000) &&
+               (numbers + (copied * samples)) * sizeof(T) <= 256 * 1024UL && 2 * batched > work;
     }();
 
     /// `samples` inputs that lie end to end give as many outputs.
@@ -63,17 +74,33 @@ private:
         return *reinterpret_cast<math::values<T, Tensor::size * samples>*>(at<Tensor>(buffer));
     }
 
+    /// A tensor of the batch, turned so that each sample's numbers lie together.
+    template <class Tensor>
+    struct by_sample {
+        alignas(64) typename Tensor::values at[samples];
+
+        explicit by_sample(const T* lanes) {
+            math::transpose_into<Tensor::size, samples>(reinterpret_cast<T*>(at), lanes);
+        }
+    };
+
+    /// Not inlined, so that the copies of one layer at a time lie on the stack.
+    template <class Node, class... Source>
+    [[gnu::noinline]] static void run_one_by_one(const auto& table, T* y, const by_sample<Source>&... x) {
+        alignas(64) typename Node::result::values results[samples];
+        for (std::size_t s = 0; s < samples; ++s) {
+            Node::layer::forward(table, results[s], x.at[s]...);
+        }
+        math::transpose_into<samples, Node::result::size>(y, reinterpret_cast<const T*>(results));
+    }
+
     template <class Node, class... Source>
     static void run_layer(const auto& table, T* buffer, tensor_list<Source...> /*sources*/) {
         auto& y = whole<typename Node::result>(buffer);
         if constexpr (has_batch_form<typename Node::layer>) {
             Node::layer::forward_batch(table, y, whole<Source>(buffer)...);
         } else {
-            for (std::size_t s = 0; s < samples; ++s) {
-                typename Node::result::values one;
-                Node::layer::forward(table, one, math::part<Source::size>(whole<Source>(buffer), s, samples)...);
-                math::place(y, one, s, samples);
-            }
+            run_one_by_one<Node>(table, y.at, by_sample<Source>(at<Source>(buffer))...);
         }
     }
 };
