@@ -101,7 +101,7 @@ benchmark::IterationCount calls_in(double seconds, const entry& one) {
 
 /// Each benchmark is named by its entry's index.
 struct collector : benchmark::BenchmarkReporter {
-    table results;
+    table results, limits;
 
     bool ReportContext(const Context& /*context*/) override { return true; }
 
@@ -109,7 +109,8 @@ struct collector : benchmark::BenchmarkReporter {
         for (const Run& run : runs) {
             if (run.run_type == Run::RT_Iteration) {
                 const entry& one = entries()[std::stoul(run.run_name.function_name)];
-                results.add(one, run.GetAdjustedCPUTime() / static_cast<double>(samples_in_a_call(one.kind)));
+                (one.kind == task::limits ? limits : results)
+                    .add(one, run.GetAdjustedCPUTime() / static_cast<double>(samples_in_a_call(one.kind)));
             }
         }
     }
@@ -139,6 +140,7 @@ int run(char* program, const std::regex& filter, bool quick) {
         return 1;
     }
     reporter.results.print();
+    reporter.limits.print();
     return 0;
 }
 

@@ -44,6 +44,6 @@ for variant in ${VARIANTS:-gcc-O2 gcc-native clang-O2 clang-native}; do
 
     build "$source_dir" "$variant" run_time -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_COMPILER="$compiler" \
         -DCMAKE_CXX_FLAGS_RELEASE="$flags" -DCTNN_ONNXRUNTIME="${CTNN_ONNXRUNTIME:-}" -DCTNN_IMPORTER="$CTNN_IMPORTER"
-    printf '\n%s %s\n\n' "$compiler" "$flags"
+    printf '\n%s %s\n' "$compiler" "$flags"
     "$build_root/$variant/run_time" "$@"
 done

@@ -66,6 +66,9 @@ void table::add(const entry& one, double nanoseconds) {
 }
 
 void table::print() const {
+    if (rows_.empty()) {
+        return;
+    }
     std::set<std::string> peers;
     for (const auto& [key, row] : rows_) {
         for (const auto& [side, time] : row) {
@@ -77,7 +80,7 @@ void table::print() const {
     columns.insert(columns.end(), peers.begin(), peers.end());
     columns.emplace_back(nearest);
 
-    std::printf("| %-11s | %-29s | %10s |", "task", "network", "parameters");
+    std::printf("\n| %-11s | %-29s | %10s |", "task", "network", "parameters");
     std::string rule = "|---|---|--:|";
     for (const std::string& column : columns) {
         std::printf(" %12s |", column.c_str());
