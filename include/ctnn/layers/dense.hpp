@@ -39,7 +39,7 @@ struct dense {
             dense<Width>::template on<T, In>::forward(table, z, x);
         }
 
-        static constexpr void forward(const auto& table, auto& y, const auto& x) {
+        CTNN_DETAIL_FLATTEN static constexpr void forward(const auto& table, auto& y, const auto& x) {
             if constexpr (steps == 1) {
                 math::affine<0, inputs>(y, table, x, Activation::forward);
             } else {

@@ -16,8 +16,8 @@ namespace ctnn::detail {
 struct no_state {};
 
 template <class Node, class State, class... Source>
-[[gnu::always_inline]] constexpr void run_layer(const auto& tables, auto& buffers, State& state,
-                                                tensor_list<Source...> /*sources*/) {
+[[gnu::always_inline]] CTNN_DETAIL_FLATTEN constexpr void run_layer(const auto& tables, auto& buffers, State& state,
+                                                                    tensor_list<Source...> /*sources*/) {
     auto& y = buffers.template at<typename Node::result>();
     if constexpr (Node::layer::state_size > 0 && !std::is_same_v<State, no_state>) {
         Node::layer::resume(table_in<Node>(tables), state.template of<Node>(), y, buffers.template at<Source>()...);
