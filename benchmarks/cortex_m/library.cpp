@@ -34,6 +34,8 @@ constexpr auto small = [] {
 constexpr auto net = small.integers;
 #elif defined(INT8_ON_FLOATS)
 constexpr auto& net = small;
+#elif defined(GIVEN) // A network from a header that the command line includes.
+constexpr auto& net = GIVEN;
 #else
 constexpr auto& net = original;
 #endif

@@ -2,6 +2,7 @@
 """Print the modelled cycles and the flash bytes of one inference on a Cortex-M4F, for ctnn and for plain loops.
 
 usage: table.py [WORD]    only the rows whose name holds WORD
+       table.py pruned    the run-time benchmark's pruned networks, before and after `simplified`
 
 Flash is all that a firmware grows by when it calls the network: weights, code, and what they take from libraries.
 """
@@ -25,6 +26,7 @@ LINKING = ["-nostdlib", f"-T{BOARD}/memory.ld", "-Wl,--gc-sections", "-lm", "-lc
 FLOAT_CASES = """sigmoid_4_6_3 relu_64_32_10 tanh_16_64_64_4 relu_13_21_7 relu_5_50_50_5 conv_2x8x8_8x3x3
     gru_8x4_16""".split()
 INT8_CASES = [("relu_64_32_10", "bytes"), ("relu_64_32_10", "floats"), ("conv_2x8x8_8x3x3", "bytes")]
+PRUNED_CASES = ["64-32-10 relu", "16-64-64-4 tanh", "5-50x6-5 relu", "64-128-128-10 relu"]  # As they are numbered.
 
 
 class Cost(NamedTuple):
@@ -59,9 +61,25 @@ def print_row(*cells: str) -> None:
     print("| " + " | ".join(cells) + " |", flush=True)
 
 
+def print_pruned(bench: Bench) -> None:
+    run_time, writer = ROOT / "benchmarks/run_time", bench.folder / "write_pruned"
+    sources = [run_time / "ctnn/write_pruned.cpp", run_time / "entries.cpp"]
+    subprocess.run(["g++", "-std=c++20", f"-I{ROOT}/include", *sources, "-o", writer], check=True)
+    subprocess.run([writer, bench.folder], check=True)
+    print_row("Cycles / flash bytes", "Dense", "Simplified")
+    print_row(*["---"] * 3)
+    for number, name in enumerate(PRUNED_CASES):
+        flags = ["-O2", "-include", f"pruned_{number}.hpp"]
+        forms = (f"pruned_{number}", f"simplified<pruned_{number}>")
+        print_row(name, *(bench.cell("library.cpp", FLOAT_CASES[0], *flags, f"-DGIVEN={form}") for form in forms))
+
+
 def main(word: str = "") -> None:
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder))
+        if word == "pruned":
+            print_pruned(bench)
+            return
         print_row("Cycles / flash bytes", "ctnn -O2", "loops -O2", "ctnn -Os", "loops -Os")
         print_row(*["---"] * 5)
         for case in FLOAT_CASES:
