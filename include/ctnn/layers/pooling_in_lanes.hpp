@@ -1,6 +1,5 @@
-// Pooling on a processor with vectors. Each lane takes one window's taps in order, so the bits are those of a plain
-// loop. Technique: the lanes are neighbouring positions or, where one window covers a whole channel, neighbouring
-// channels.
+// Pooling on a processor with vectors. Each lane takes one window's taps in order, as a plain loop would.
+// Technique: the lanes are neighbouring positions or, where one window covers a whole channel, neighbouring channels.
 #pragma once
 
 #include <ctnn/layers/flat_windows.hpp>

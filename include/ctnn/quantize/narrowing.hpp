@@ -1,5 +1,4 @@
-// From a register of 32-bit sums to bytes: what `rescale` and `saturated` do to one number, on a processor with
-// vectors.
+// From a vector of 32-bit sums to bytes: what `rescale` and `saturated` do to one number.
 // Technique: shuffles written over an index pack serve registers of every width.
 #pragma once
 
