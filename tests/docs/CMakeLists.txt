@@ -45,6 +45,7 @@ foreach(page IN LISTS pages)
     endif()
 endforeach()
 
+target_compile_options(page_tour PRIVATE -O3) # Some warnings come only from the optimiser of a Release build.
 ctnn_import(page_tour "${root}/data/iris.csv" NAME iris CLASSIFY species)
 ctnn_import(page_importing_csv "${root}/data/iris.csv" NAME iris CLASSIFY species)
 ctnn_import(page_importing_onnx "${root}/examples/onnx/iris.onnx" NAME iris)

@@ -51,7 +51,7 @@ std::string summary_table(const network_outline& layers, const std::vector<std::
         const layer_outline& layer = layers[i];
         std::string sources;
         for (const std::size_t source : layer.reads) {
-            sources += (sources.empty() ? "" : ",") + std::to_string(source);
+            sources.append(sources.empty() ? "" : ",").append(std::to_string(source));
         }
         rows.push_back({std::to_string(i), layer.title, sources, layer.shape, with_commas(layer.parameters),
                         with_commas(bytes[i]), with_commas(layer.multiply_adds)});
