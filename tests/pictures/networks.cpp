@@ -179,3 +179,10 @@ TEST_CASE("an int8 summary accounts for every byte") {
     CHECK(bytes[1] <= (64UL + 16) * 32);
     CHECK(bytes[3] < 64);
 }
+
+TEST_CASE("in int8, a sparse layer's line counts its zeros, as the total does") {
+    using packed = network<input<7>, sparse<11, kept_blocks<2, 0b101>>>;
+    const std::string text = summary(int8_network<packed>{});
+    const std::size_t line_end = text.find('\n', text.find("sparse"));
+    CHECK(text.substr(line_end - 3, 3) == " 77");
+}

@@ -84,15 +84,18 @@ template <concepts::network Net>
     return io::summary_table<Net>(layers, bytes);
 }
 
-/// The parameters are those of the original, and the bytes are what each layer holds in integers.
+/// The parameters are those of the original, and the bytes and multiply-adds those of each layer in integers.
 template <concepts::network Net>
 [[nodiscard]] std::string summary(const int8_network<Net>& /*net*/) {
     using integers = decltype(int8_network<Net>::integers);
-    const auto bytes = boost::hana::unpack(typename Net::graph::nodes{}, []<class... Node>(Node... /*nodes*/) {
+    io::network_outline layers = io::outline_of(static_cast<const Net*>(nullptr));
+    const auto bytes = boost::hana::unpack(typename Net::graph::nodes{}, [&]<class... Node>(Node... /*nodes*/) {
+        static_cast<void>(meta::in_turn{
+            (layers[Node::index].multiply_adds = detail::int8::multiply_adds_in<typename Node::layer>, 0)...});
         return std::vector<std::size_t>{
             0, io::bytes_in<std::remove_cvref_t<decltype(std::declval<integers&>().template step<Node>())>>...};
     });
-    return io::summary_table<int8_network<Net>>(io::outline_of(static_cast<const Net*>(nullptr)), bytes);
+    return io::summary_table<int8_network<Net>>(layers, bytes);
 }
 
 } // namespace ctnn
