@@ -7,6 +7,7 @@
 #include <ctnn/io/replace_file.hpp>
 #include <ctnn/io/spelling.hpp>
 #include <ctnn/io/table_text.hpp>
+#include <ctnn/math/range.hpp>
 #include <ctnn/network/network.hpp>
 
 #include <algorithm>
@@ -50,7 +51,7 @@ template <math::scalar T, class... Layers>
         for (const auto& row : table.at) {
             numbers.insert(numbers.end(), std::begin(row.at), std::end(row.at));
         }
-        if (!std::ranges::all_of(numbers, [](T x) { return math::is_within(x, math::infinity<T>); })) {
+        if (!std::ranges::all_of(numbers, math::is_finite<T>)) {
             error = "layer " + std::to_string(Node::index) + " has a parameter that is not finite";
         }
         text += "    // Layer " + std::to_string(Node::index) + '\n';
@@ -62,7 +63,7 @@ template <math::scalar T, class... Layers>
     }
 
     const std::error_code failure = io::replace_file(path, text + "};\n");
-    return {failure ? "cannot write " + path.string() + ": " + failure.message() : ""};
+    return {failure ? io::cannot_write(path, failure.message()) : ""};
 }
 
 } // namespace ctnn

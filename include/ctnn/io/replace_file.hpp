@@ -44,4 +44,8 @@ inline std::error_code write(const std::filesystem::path& path, std::string_view
     return error;
 }
 
+inline std::string cannot_write(const std::filesystem::path& path, const std::string& why) {
+    return "cannot write " + path.string() + ": " + why;
+}
+
 } // namespace ctnn::io

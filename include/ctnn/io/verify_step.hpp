@@ -52,7 +52,7 @@ int verify_step(const char* path, const char* name, const Net& net, const Claim&
     }
     if (const auto error =
             io::replace_file(path, "#pragma once\ninline constexpr bool " + std::string(name) + " = true;\n")) {
-        std::fprintf(stderr, "%s: error: cannot write %s: %s\n", name, path, error.message().c_str());
+        std::fprintf(stderr, "%s: error: %s\n", name, io::cannot_write(path, error.message()).c_str());
         return 1;
     }
     std::printf("%s: holds, after %" PRIu64 " regions\n", name, answer.regions);

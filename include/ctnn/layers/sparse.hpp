@@ -11,7 +11,6 @@
 #include <ctnn/layers/sparse_sums.hpp>
 #include <ctnn/math/matrix.hpp>
 
-#include <bit>
 #include <concepts>
 #include <cstddef>
 #include <utility>
@@ -171,8 +170,7 @@ struct sparse {
 
         /// Narrow bands share a register for an activation that may cost more than their sums.
         static constexpr bool joins_bands = !std::same_as<Activation, relu> && !std::same_as<Activation, linear> &&
-                                            block * sizeof(T) >= 16 && std::has_single_bit(block) &&
-                                            block < math::processor_width<T, Width>;
+                                            block * sizeof(T) >= 16 && block < math::processor_width<T, Width>;
 
         template <std::size_t... Band>
         [[gnu::flatten]] static void run_bands(const T* numbers, T* y, const T* x,

@@ -37,7 +37,7 @@ template <class Sums>
 
 /// Blocks as a processor reads them: each fills one or more registers.
 template <class T, std::size_t Block,
-          class = std::make_index_sequence<((Block - 1) / math::processor_width<T, Block>)+1>>
+          class = std::make_index_sequence<math::detail::parts_of(Block, math::processor_width<T, Block>)>>
 struct block_rows;
 
 template <class T, std::size_t Block, std::size_t... K>
@@ -66,10 +66,8 @@ struct block_rows<T, Block, std::index_sequence<K...>> {
 private:
     template <std::size_t Left>
     [[gnu::always_inline]] static void store_part(T* y, const typename part::lanes& lanes, const auto& finish) {
-        if constexpr (Left >= each) {
-            part{0}.store(y, finish(lanes));
-        } else if constexpr (Left > 0) {
-            math::detail::store_some<Left>(y, finish(lanes).numbers);
+        if constexpr (Left > 0) {
+            math::detail::block<T, (Left < each ? Left : each), part::width>{0}.store(y, finish(lanes));
         }
     }
 };

@@ -73,13 +73,11 @@ template <std::size_t Count, class Offsets, scalar T>
 [[gnu::flatten]] inline void affine_of_batch(T* y, std::size_t y_stride, const auto& table, std::size_t first,
                                              const T* x, const auto& finish) {
     constexpr std::size_t most = register_count >= 32 ? 6 : 5; // Each has two registers of sums.
-    constexpr std::size_t neurons = detail::parts_of(Count, detail::parts_of(Count, most));
+    constexpr std::size_t neurons = detail::even_share(Count, most);
     constexpr std::size_t rest = Count % neurons;
-    if constexpr (Count >= neurons) {
-        for (std::size_t n = 0; n < Count - rest; n += neurons) {
-            detail::affine_of_neurons<Offsets>(y, y_stride, table, first + n, x, finish,
-                                               std::make_index_sequence<2 * neurons>{});
-        }
+    for (std::size_t n = 0; n < Count - rest; n += neurons) {
+        detail::affine_of_neurons<Offsets>(y, y_stride, table, first + n, x, finish,
+                                           std::make_index_sequence<2 * neurons>{});
     }
     if constexpr (rest != 0) {
         detail::affine_of_neurons<Offsets>(y, y_stride, table, first + Count - rest, x, finish,

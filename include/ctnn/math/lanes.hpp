@@ -78,11 +78,7 @@ struct processor_lanes {
 #pragma clang fp reciprocal(off)
 #elif defined(__RECIPROCAL_MATH__) && defined(__SSE2__) // So would GCC, for a vector of floats.
         if constexpr (Width > 1 && sizeof(T) == 4) {
-#ifdef __AVX__
-            asm("vdivps {%2, %1, %0|%0, %1, %2}" : "=v"(a.numbers) : "v"(a.numbers), "v"(b.numbers));
-#else
-            asm("divps {%1, %0|%0, %1}" : "+x"(a.numbers) : "x"(b.numbers));
-#endif
+            CTNN_DETAIL_X86("divps", a.numbers, b.numbers);
             return a;
         }
 #endif

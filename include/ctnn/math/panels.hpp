@@ -20,6 +20,9 @@ inline constexpr std::size_t panel_registers = register_bytes == 64 ? 24 : 8;
 /// How many parts of `size` it takes to hold `count`.
 constexpr std::size_t parts_of(std::size_t count, std::size_t size) { return (count + size - 1) / size; }
 
+/// The size of each part, when `count` is shared evenly among as few parts of at most `most` as will hold it.
+constexpr std::size_t even_share(std::size_t count, std::size_t most) { return parts_of(count, parts_of(count, most)); }
+
 template <class Lanes, std::size_t... K>
 struct panel {
     Lanes at[sizeof...(K)];
@@ -83,8 +86,7 @@ template <std::size_t First, std::size_t Bias, class T, std::size_t Inputs, clas
     constexpr std::size_t columns = Table::columns;
     const auto* numbers = reinterpret_cast<const T*>(&table);
     constexpr std::size_t registers = parts_of(columns, processor_width<T, columns>);
-    constexpr std::size_t span =
-        parts_of(registers, parts_of(registers, panel_registers)) * processor_width<T, columns>;
+    constexpr std::size_t span = even_share(registers, panel_registers) * processor_width<T, columns>;
     if constexpr (columns >= span) {
         for (std::size_t first = 0; first + span <= columns; first += span) {
             panel_at<T, columns, span>(numbers, first).template affine<First, Bias>(y.at, x.at, finish);

@@ -12,6 +12,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <type_traits>
 
 namespace ctnn::detail::int8 {
@@ -30,6 +31,16 @@ template <class Layer>
 inline constexpr std::size_t multiply_adds_in = Layer::multiply_adds;
 template <is_sparse Layer>
 inline constexpr std::size_t multiply_adds_in<Layer> = Layer::as_dense::multiply_adds;
+
+/// Not a fold, which Clang stops at 256 layers.
+template <class Number>
+constexpr Number added_up(std::initializer_list<Number> numbers) {
+    Number total = 0;
+    for (const Number number : numbers) {
+        total += number;
+    }
+    return total;
+}
 
 /// The registers that the calls save and spill, on a 32-bit processor.
 inline constexpr std::size_t frame_bytes = 384;
@@ -62,22 +73,10 @@ public:
         return buffer_bytes + (2 * scratch) + sizeof(output_type) + frame_bytes;
     }();
 
-    static constexpr std::size_t multiply_adds = [] {
-        std::size_t total = 0;
-        for (const std::size_t each : {multiply_adds_in<typename Nodes::layer>...}) {
-            total += each;
-        }
-        return total;
-    }();
+    static constexpr std::size_t multiply_adds = added_up({multiply_adds_in<typename Nodes::layer>...});
 
     /// What finding the places under windows costs the evaluator, beyond the multiply-adds.
-    static constexpr std::uint64_t window_effort = [] {
-        std::uint64_t total = 0;
-        for (const std::uint64_t effort : {own_effort<typename Nodes::layer>...}) {
-            total += effort;
-        }
-        return total;
-    }();
+    static constexpr std::uint64_t window_effort = added_up({own_effort<typename Nodes::layer>...});
 
     [[nodiscard]] constexpr output_type operator()(const input_type& input) const {
         output_type output;

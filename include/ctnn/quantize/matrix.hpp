@@ -66,9 +66,8 @@ private:
     /// piece of code serves all, and the last register of a lone block does likewise.
     [[gnu::always_inline]] void multiply_in_blocks(const byte* x, const auto& finish) const {
         using lanes = processor_words<columns>;
-        using math::detail::parts_of;
-        constexpr std::size_t needed = parts_of(columns, lanes::width);
-        constexpr std::size_t registers = parts_of(needed, parts_of(needed, lanes::most_registers));
+        constexpr std::size_t needed = math::detail::parts_of(columns, lanes::width);
+        constexpr std::size_t registers = math::detail::even_share(needed, lanes::most_registers);
         constexpr std::size_t width = registers * lanes::width < columns ? registers * lanes::width : columns;
         constexpr bool full = lanes::width > 1 && lanes::width == lanes_in<typename lanes::type>;
         for (std::size_t first = 0; first < columns; first += width) {

@@ -28,7 +28,7 @@ struct picture {
     [[nodiscard]] write_result save(const std::filesystem::path& path) const {
         const std::error_code failure = *this ? io::replace_file(path, svg) : std::error_code{};
         const std::string why = failure ? failure.message() : error;
-        return {why.empty() ? "" : "cannot write " + path.string() + ": " + why};
+        return {why.empty() ? "" : io::cannot_write(path, why)};
     }
 };
 
