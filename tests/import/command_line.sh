@@ -16,6 +16,10 @@ printf '0,1,2,3\n' >in.csv
 "$importer" in.csv --name n --predict 4 2 --no-header -o out.hpp
 grep -F '{{0.0F, 2.0F}, {3.0F, 1.0F}},' out.hpp
 
+printf 'id,y\n1,2\n2,3\n4,5\n7,10\n' >in.csv
+"$importer" in.csv --name n --predict y --keep id --keep-totals -o out.hpp
+grep -F '{{7.0F}, {10.0F}},' out.hpp
+
 cp out.hpp before.hpp
 printf 'x,y\n1,2\n3,four\n' >in.csv
 if "$importer" in.csv --name n --predict y -o out.hpp 2>message; then exit 1; fi

@@ -71,7 +71,7 @@ TEST_CASE("targets come in the order asked for, and an ignored column may hold a
 
 TEST_CASE("classes sort by value only where all are numbers") {
     CHECK(read("0,10\n0,9\n0,-1\n", {.classify = "2"}).targets == strings{"-1", "9", "10"});
-    CHECK(read("0,10\n0,9\n0,a\n0,A\n", {.classify = "2"}).targets == strings{"10", "9", "A", "a"});
+    CHECK(read("0,10\n0,9\n0,a\n0,B\n", {.classify = "2"}).targets == strings{"10", "9", "B", "a"});
 }
 
 TEST_CASE("a title, a guessed header and a lone class are noted") {
@@ -79,6 +79,6 @@ TEST_CASE("a title, a guessed header and a lone class are noted") {
     CHECK(notes_on("x,kind\n1,oak\n2,elm\n", {.classify = "kind"}).empty());
     CHECK(notes_on("Trees\nx,kind\n1,oak\n", {.classify = "kind"}) ==
           strings{"the text above line 2 was taken for a title"});
-    CHECK(notes_on("1,oka\n" + repeated("1,oak\n", 30), {.classify = "2"}) ==
-          strings{"line 1, column 2: no other row has the class \"oka\"; is it misspelt?"});
+    CHECK(notes_on(repeated("1,oak\n", 30) + "1,elm\n", {.classify = "2"}) ==
+          strings{"line 31, column 2: no other row has the class \"elm\"; is it misspelt?"});
 }

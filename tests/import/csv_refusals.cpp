@@ -2,19 +2,6 @@
 #include "catch.hpp"
 #include "read.hpp"
 
-namespace {
-
-std::string refusal_of(std::string_view text, const csv::options& given = {.classify = "kind"}) {
-    try {
-        notes_on(text, given);
-    } catch (const refusal& error) {
-        return error.what();
-    }
-    return "accepted";
-}
-
-} // namespace
-
 TEST_CASE("a cell that is not a finite number is refused") {
     const auto cell =
         GENERATE(as<std::string>{}, "abc", "NaN", "inf", "-Infinity", "1x", "0x10", "1 2", "+-1", "1e", "#DIV/0!");

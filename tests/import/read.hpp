@@ -23,6 +23,15 @@ inline notes notes_on(std::string_view text, const csv::options& given) {
     return remarks;
 }
 
+inline std::string refusal_of(std::string_view text, const csv::options& given = {.classify = "kind"}) {
+    try {
+        notes_on(text, given);
+    } catch (const refusal& error) {
+        return error.what();
+    }
+    return "accepted";
+}
+
 inline std::string repeated(std::string_view text, std::size_t times) {
     std::string result;
     for (std::size_t time = 0; time < times; ++time) {

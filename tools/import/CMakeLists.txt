@@ -6,13 +6,16 @@ find_package(CLI11 QUIET)
 find_package(fmt 9 QUIET)
 find_path(CTNN_CSV_INCLUDE_DIR csv.h)
 find_library(CTNN_CSV_LIBRARY csv)
+find_path(CTNN_UTF8PROC_INCLUDE_DIR utf8proc.h)
+find_library(CTNN_UTF8PROC_LIBRARY utf8proc)
 find_package(Protobuf QUIET)
 if(Protobuf_FOUND)
     find_package(ONNX QUIET)
 endif()
-if(NOT (CLI11_FOUND AND fmt_FOUND AND CTNN_CSV_INCLUDE_DIR AND CTNN_CSV_LIBRARY AND ONNX_FOUND))
-    message(FATAL_ERROR "ctnn-import needs CLI11, fmt 9 or later, libcsv, protobuf and ONNX. On Debian:\n"
-        "  apt-get install libcli11-dev libfmt-dev libcsv-dev libprotobuf-dev libonnx-dev")
+if(NOT (CLI11_FOUND AND fmt_FOUND AND CTNN_CSV_INCLUDE_DIR AND CTNN_CSV_LIBRARY
+        AND CTNN_UTF8PROC_INCLUDE_DIR AND CTNN_UTF8PROC_LIBRARY AND ONNX_FOUND))
+    message(FATAL_ERROR "ctnn-import needs CLI11, fmt 9 or later, libcsv, utf8proc, protobuf and ONNX. On Debian:\n"
+        "  apt-get install libcli11-dev libfmt-dev libcsv-dev libutf8proc-dev libprotobuf-dev libonnx-dev")
 endif()
 
 # ONNX's schema alone. Its target is onnx_proto in some versions, and ONNX::onnx_proto in others.
@@ -29,7 +32,9 @@ set(csv_sources
     csv/delimiter.cpp
     csv/header_row.cpp
     csv/records.cpp
+    csv/row_numbers.cpp
     csv/table.cpp
+    csv/totals.cpp
     csv/write_header.cpp)
 set(vnnlib_sources
     vnnlib/boxes.cpp
@@ -69,14 +74,15 @@ add_library(ctnn_importer STATIC
     cpp_name.cpp
     files.cpp
     import_file.cpp
+    unicode.cpp
     ${csv_sources}
     ${vnnlib_sources}
     ${onnx_sources})
 target_compile_features(ctnn_importer PUBLIC cxx_std_20)
 target_include_directories(ctnn_importer PUBLIC . ../../include)
-target_include_directories(ctnn_importer SYSTEM PRIVATE "${CTNN_CSV_INCLUDE_DIR}")
+target_include_directories(ctnn_importer SYSTEM PRIVATE "${CTNN_CSV_INCLUDE_DIR}" "${CTNN_UTF8PROC_INCLUDE_DIR}")
 target_link_libraries(ctnn_importer PUBLIC fmt::fmt $<TARGET_NAME_IF_EXISTS:ctnn_warnings>
-    PRIVATE "${CTNN_CSV_LIBRARY}" ctnn_onnx_schema)
+    PRIVATE "${CTNN_CSV_LIBRARY}" "${CTNN_UTF8PROC_LIBRARY}" ctnn_onnx_schema)
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang") # Fast maths would let NaN through and flush tiny numbers to zero.
     target_compile_options(ctnn_importer PUBLIC -fno-fast-math)
     target_link_options(ctnn_importer PUBLIC -fno-fast-math)

@@ -19,6 +19,7 @@ void add_csv_options(CLI::App& app, csv::options& csv) {
     auto* classify = app.add_option("--classify", csv.classify, "The column that holds each row's class");
     app.add_option("--predict", csv.predict, "The columns that hold numbers to predict")->excludes(classify);
     app.add_option("--ignore", csv.ignore, "The columns to leave out");
+    app.add_option("--keep", csv.keep, "The columns that are inputs, though they look like row numbers");
 
     // Marks go by name, since a semicolon or a tab is hard to pass through a shell or CMake.
     const auto add_mark = [&app](const char* flag, std::optional<char>& mark, const char* help,
@@ -34,6 +35,7 @@ void add_csv_options(CLI::App& app, csv::options& csv) {
     auto* header = app.add_flag_callback("--header", [&csv] { csv.has_header = true; }, "The first row holds names");
     app.add_flag_callback("--no-header", [&csv] { csv.has_header = false; }, "Every row is data")->excludes(header);
     app.add_flag("--exact-classes", csv.exact_classes, "Take every distinct spelling as a class");
+    app.add_flag("--keep-totals", csv.keep_totals, "Take a row that looks like totals as a sample");
 }
 
 void add_onnx_options(CLI::App& app, onnx::options& model) {

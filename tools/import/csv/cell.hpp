@@ -15,10 +15,13 @@ bool is_number(std::string_view cell);
 // The nearest value of that type, rounded once. Nothing if the cell is not a number or the type cannot hold it.
 std::optional<double> to_number(std::string_view cell, char decimal_mark, scalar_type scalar);
 
-// Whether the cell is empty or one of the usual stand-ins for no value, such as NA.
+// The nearest double, with whichever decimal mark the cell has.
+std::optional<double> to_number(std::string_view cell);
+
+// Whether the cell is empty, a stand-in for no value such as NA, or a spreadsheet's error value such as #REF!.
 bool is_missing(std::string_view cell);
 
-// The same for texts that differ only in case, in spaces for underscores, or in a final full stop.
+// The same for texts that differ only in case, in accents, in how their words are joined, or in a final full stop.
 std::string loose_spelling(std::string_view text);
 
 } // namespace ctnn::importer::csv

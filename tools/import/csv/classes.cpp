@@ -4,6 +4,7 @@
 #include "limits.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <map>
 
 namespace ctnn::importer::csv {
@@ -16,20 +17,12 @@ struct label_use {
 };
 using label_uses = std::map<std::string, label_use>;
 
-std::optional<double> value_of(const std::string& label) {
-    return to_number(label, label.find(',') == std::string::npos ? '.' : ',', scalar_type::float64);
-}
-
-label_uses count_labels(const table& data, std::size_t column, bool exact) {
+label_uses count_labels(const table& data, std::size_t column) {
     label_uses labels;
     for (const record& row : data.rows) {
         const std::string& label = row.cells[column];
         if (label.empty()) {
             throw refusal("{}: the class is missing", data.place(row, column));
-        }
-        if (!exact && is_missing(label)) {
-            throw refusal("{}: the class is missing; if {} is a class, pass --exact-classes", data.place(row, column),
-                          excerpt(label));
         }
         ++labels.try_emplace(label, label_use{.first_row = &row}).first->second.row_count;
         if (labels.size() > most_classes) {
@@ -40,46 +33,102 @@ label_uses count_labels(const table& data, std::size_t column, bool exact) {
     return labels;
 }
 
-// The same for setosa and Setosa, and for 1 and 1.0. Single letters keep their case: a and A are often two classes.
-std::string likeness(const std::string& label) {
-    if (const auto value = value_of(label)) {
-        return fmt::format("{}", *value);
+// "-" is a class beside "+". "None" is one beside "Mild" and "Severe", and elsewhere is Python's word for no value.
+bool stands_for_nothing(const std::string& label, const label_uses& labels) {
+    const auto is_capitalised = [&](const auto& other) {
+        return other.first != label && std::isupper(static_cast<unsigned char>(other.first[0])) != 0;
+    };
+    if (label == "None") {
+        return std::ranges::none_of(labels, is_capitalised);
     }
-    return label.size() == 1 ? label : loose_spelling(label);
+    return is_missing(label) && !(label.starts_with('-') && labels.contains("+"));
 }
 
-void check_for_slips(const table& data, std::size_t column, const label_uses& labels, notes& remarks) {
-    constexpr std::size_t rows_in_a_large_class = 10;
-    const bool classes_are_large = data.rows.size() >= rows_in_a_large_class * labels.size();
+// The same for setosa and Setosa, and for 1 and 1.0. In a whole alphabet, a and A are two classes.
+std::string likeness(const std::string& label, std::size_t class_count) {
+    constexpr std::size_t letters = 26;
+    if (const auto value = to_number(label)) {
+        return fmt::format("{}", *value + 0);
+    }
+    return label.size() == 1 && class_count > letters ? label : loose_spelling(label);
+}
+
+// Whether one letter was added, dropped or changed, or two were exchanged. A digit that differs is meant to.
+bool differ_by_a_typo(std::string_view a, std::string_view b) {
+    constexpr std::size_t shortest_word = 3;
+    if (std::min(a.size(), b.size()) < shortest_word) {
+        return false;
+    }
+    for (; !a.empty() && b.starts_with(a.front()); a.remove_prefix(1)) {
+        b.remove_prefix(1);
+    }
+    for (; !a.empty() && b.ends_with(a.back()); a.remove_suffix(1)) {
+        b.remove_suffix(1);
+    }
+    const bool are_exchanged = a.size() == 2 && std::ranges::is_permutation(a, b);
+    return (are_exchanged || std::max(a.size(), b.size()) == 1) &&
+           std::ranges::all_of(std::string(a).append(b), [](unsigned char c) { return std::isalpha(c) != 0; });
+}
+
+refusal two_spellings(const table& data, std::size_t column, const record& one, const record& other) {
+    return refusal("{}: {} looks like {} on line {}; spell them alike, or pass --exact-classes",
+                   data.place(one, column), excerpt(one.cells[column]), excerpt(other.cells[column]), other.line);
+}
+
+void check_spellings(const table& data, std::size_t column, const label_uses& labels) {
     std::map<std::string, const record*> seen;
     for (const auto& [label, use] : labels) {
-        const auto [other, is_new] = seen.try_emplace(likeness(label), use.first_row);
-        if (!is_new) {
-            throw refusal("{}: {} looks like {} on line {}; spell them alike, or pass --exact-classes",
-                          data.place(*use.first_row, column), excerpt(label), excerpt(other->second->cells[column]),
-                          other->second->line);
+        if (stands_for_nothing(label, labels)) {
+            throw refusal("{}: the class is missing; correct the row or, if {} is a class, pass --exact-classes",
+                          data.place(*use.first_row, column), excerpt(label));
         }
-        if (use.row_count == 1 && classes_are_large) {
-            remarks.push_back(fmt::format("{}: no other row has the class {}; is it misspelt?",
-                                          data.place(*use.first_row, column), excerpt(label)));
+        if (const auto [other, is_new] = seen.try_emplace(likeness(label, labels.size()), use.first_row); !is_new) {
+            throw two_spellings(data, column, *use.first_row, *other->second);
         }
+    }
+}
+
+// A class with one row among large ones may be rare, misspelt, or the last cell of a header that is otherwise numbers.
+void check_lone_classes(const table& data, std::size_t column, const label_uses& labels, const options& given,
+                        notes& remarks) {
+    constexpr std::size_t rows_in_a_large_class = 10;
+    for (const auto& [label, use] : labels) {
+        if (use.row_count > 1) {
+            continue;
+        }
+        for (const auto& [other, other_use] : labels) {
+            if (other_use.row_count >= rows_in_a_large_class &&
+                differ_by_a_typo(loose_spelling(label), loose_spelling(other))) {
+                throw two_spellings(data, column, *use.first_row, *other_use.first_row);
+            }
+        }
+        if (data.rows.size() < rows_in_a_large_class * labels.size()) {
+            continue;
+        }
+        const std::string finding =
+            fmt::format("{}: no other row has the class {}", data.place(*use.first_row, column), excerpt(label));
+        if (use.first_row == data.rows.data() && !data.header_line && !given.has_header && !is_number(label)) {
+            throw refusal("{}, so this row may be names or data: pass --header or --no-header", finding);
+        }
+        remarks.push_back(finding + "; is it misspelt?");
     }
 }
 
 } // namespace
 
-classes read_classes(const table& data, std::size_t column, bool exact, notes& remarks) {
-    label_uses labels = count_labels(data, column, exact);
-    if (!exact) {
-        check_for_slips(data, column, labels, remarks);
+classes read_classes(const table& data, std::size_t column, const options& given, notes& remarks) {
+    label_uses labels = count_labels(data, column);
+    if (!given.exact_classes) {
+        check_spellings(data, column, labels);
+        check_lone_classes(data, column, labels, given, remarks);
     }
 
     classes result;
     for (const auto& [label, use] : labels) {
         result.names.push_back(label);
     }
-    if (std::ranges::all_of(result.names, [](const std::string& label) { return value_of(label).has_value(); })) {
-        std::ranges::sort(result.names, {}, [](const std::string& label) { return std::pair(value_of(label), label); });
+    if (std::ranges::all_of(result.names, [](const std::string& label) { return to_number(label).has_value(); })) {
+        std::ranges::sort(result.names, {}, [](const std::string& label) { return std::pair(to_number(label), label); });
     }
     for (std::size_t index = 0; index < result.names.size(); ++index) {
         labels[result.names[index]].class_index = index;

@@ -1,6 +1,7 @@
 // A column of labels as a sorted list of classes.
 #pragma once
 
+#include "options.hpp"
 #include "refusal.hpp"
 #include "table.hpp"
 
@@ -15,7 +16,8 @@ struct classes {
     std::vector<std::size_t> of_row; // an index into names
 };
 
-// Unless `exact`, refuses labels that look like slips, since each would quietly become a class of its own.
-classes read_classes(const table& data, std::size_t column, bool exact, notes& remarks);
+// Unless the user asked for exact classes, refuses labels that look like slips, since each would quietly become a
+// class of its own.
+classes read_classes(const table& data, std::size_t column, const options& given, notes& remarks);
 
 } // namespace ctnn::importer::csv

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <iterator>
 
 namespace ctnn::importer::csv {
 namespace {
@@ -40,8 +41,27 @@ refusal unknown_column(const table& data, const std::string& wanted) {
                    excerpt(wanted), known, width > most_shown ? "..." : "");
 }
 
-// An exact name comes first, then a loosely spelt one, then a number.
-std::size_t find_column(const table& data, const std::string& wanted) {
+bool is_a_name(const table& data, const std::string& wanted) { return std::ranges::count(data.names, wanted) != 0; }
+
+std::optional<std::size_t> find_by_number(const table& data, const std::string& wanted) {
+    std::size_t number = 0;
+    const char* const end = wanted.data() + wanted.size();
+    const bool fits = std::from_chars(wanted.data(), end, number).ptr == end && number >= 1;
+    return fits && number <= data.names.size() ? std::optional(number - 1) : std::nullopt;
+}
+
+// Under the header 0,1,2 a "1" may be a name or a position. It is a position if another number can only be one.
+bool gives_positions(const table& data, const options& given) {
+    return std::ranges::any_of(given.columns(), [&](const std::string& wanted) {
+        return find_by_number(data, wanted) && !is_a_name(data, wanted);
+    });
+}
+
+// An exact name comes first, then a loosely spelt one, then a position.
+std::size_t find_column(const table& data, const std::string& wanted, bool numbers_are_positions) {
+    if (const auto column = find_by_number(data, wanted); column && numbers_are_positions) {
+        return *column;
+    }
     if (const auto column = find_by_name(data, [&](auto& name) { return name == wanted; })) {
         return *column;
     }
@@ -49,12 +69,12 @@ std::size_t find_column(const table& data, const std::string& wanted) {
             find_by_name(data, [&](auto& name) { return loose_spelling(name) == loose_spelling(wanted); })) {
         return *column;
     }
-    std::size_t number = 0;
-    const char* const end = wanted.data() + wanted.size();
-    if (std::from_chars(wanted.data(), end, number).ptr != end || number < 1 || number > data.names.size()) {
-        throw unknown_column(data, wanted);
+    for (std::size_t column = 0; column < data.names.size(); ++column) {
+        if (wanted == positional_name(column)) {
+            return column;
+        }
     }
-    return number - 1;
+    throw unknown_column(data, wanted);
 }
 
 } // namespace
@@ -63,9 +83,10 @@ column_roles assign_columns(const table& data, const options& given) {
     if (given.classify.has_value() == !given.predict.empty()) {
         throw refusal("say what to learn, with either --classify COLUMN or --predict COLUMN...");
     }
+    const bool numbers_are_positions = gives_positions(data, given);
     std::vector<bool> is_taken(data.names.size());
     const auto take = [&](const std::string& wanted) {
-        const std::size_t column = find_column(data, wanted);
+        const std::size_t column = find_column(data, wanted, numbers_are_positions);
         if (is_taken[column]) {
             throw refusal("column {} ({}) is given twice", column + 1, excerpt(data.names[column]));
         }
@@ -79,16 +100,11 @@ column_roles assign_columns(const table& data, const options& given) {
     }
     std::ranges::for_each(given.ignore, take);
     for (std::size_t column = 0; column < data.names.size(); ++column) {
-        if (is_taken[column]) {
-            continue;
+        if (!is_taken[column]) {
+            roles.inputs.push_back(column);
         }
-        // Usually a row index, from which a network would learn the order of the file.
-        if (data.names[column].empty()) {
-            throw refusal("line {0}, column {1}: this column has no name; name it, or pass --ignore {1}",
-                          data.header_line.value_or(0), column + 1);
-        }
-        roles.inputs.push_back(column);
     }
+    std::ranges::transform(given.keep, std::back_inserter(roles.kept), take);
     if (roles.inputs.empty()) {
         throw refusal("no column is left as an input");
     }

@@ -5,7 +5,9 @@
 #include "columns.hpp"
 #include "decimal_mark.hpp"
 #include "limits.hpp"
+#include "row_numbers.hpp"
 #include "table.hpp"
+#include "totals.hpp"
 
 #include <algorithm>
 
@@ -44,7 +46,7 @@ struct number_reader {
         }
         const std::string cause = cell.empty() ? "the value is missing" : excerpt(cell) + " is not a number";
         if (std::ranges::none_of(data.rows, [column](const record& other) { return is_number(other.cells[column]); })) {
-            return fmt::format("{}; to leave this column out, pass --ignore {}", cause, column + 1);
+            return fmt::format("{}; to leave this column out, pass --ignore {}", cause, data.option_for(column));
         }
         const bool could_be_a_heading = !data.header_line || std::ranges::none_of(row.cells, is_number);
         return cause + (could_be_a_heading ? data.advice_if_first(row) : "");
@@ -84,6 +86,9 @@ data_set read_data_set(std::string_view text, const options& given, scalar_type 
     const table data = read_table(text, given, remarks);
     const column_roles roles = assign_columns(data, given);
     const auto predicted = given.classify ? std::vector<std::size_t>{} : roles.targets;
+    if (!given.keep_totals) {
+        check_for_captions(data, given.classify ? std::optional(roles.targets[0]) : std::nullopt);
+    }
 
     std::vector<std::size_t> numeric = roles.inputs;
     numeric.insert(numeric.end(), predicted.begin(), predicted.end());
@@ -97,8 +102,12 @@ data_set read_data_set(std::string_view text, const options& given, scalar_type 
     for (const record& row : data.rows) {
         result.samples.push_back({numbers.read(row, roles.inputs), numbers.read(row, predicted)});
     }
+    if (!given.keep_totals) {
+        check_for_sums(data, result.samples);
+    }
+    check_for_row_numbers(data, roles);
     if (given.classify) {
-        add_one_hot_targets(result, read_classes(data, roles.targets[0], given.exact_classes, remarks));
+        add_one_hot_targets(result, read_classes(data, roles.targets[0], given, remarks));
     }
     return result;
 }

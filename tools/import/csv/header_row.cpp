@@ -4,6 +4,7 @@
 #include "lower_case.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 namespace ctnn::importer::csv {
@@ -29,14 +30,11 @@ bool recurs_in_data(const std::string& text, std::size_t column, std::span<const
 
 std::set<std::string> names_asked_for(const options& given) {
     std::set<std::string> names;
-    const auto add = [&names](const std::string& column) {
+    for (const std::string& column : given.columns()) {
         if (!column.empty() && !is_number(column)) {
             names.insert(loose_spelling(column));
         }
-    };
-    add(given.classify.value_or(""));
-    std::ranges::for_each(given.predict, add);
-    std::ranges::for_each(given.ignore, add);
+    }
     return names;
 }
 
@@ -65,14 +63,60 @@ bool holds_only_names(const record& row, std::span<const record> below) {
     return true;
 }
 
-// Data frames also name their columns 0,1,2,3 by default. A shorter run is too likely to be data.
-bool counts_from_zero(const record& row) {
+std::optional<double> plain_integer(const std::string& cell) {
+    return cell.find_first_not_of("0123456789") == std::string::npos ? to_number(cell) : std::nullopt;
+}
+
+// Whole numbers that rise evenly along a row, from its first number on: 0,1,2 or 2019,2020,2021 or 400,410,420.
+struct progression {
+    std::size_t column = 0; // of the first
+    std::size_t length = 0;
+    double first = 0;
+    double step = 0;
+
+    explicit progression(const record& row)
+        : column(static_cast<std::size_t>(std::ranges::find_if(row.cells, is_number) - row.cells.begin())) {
+        for (const std::string& cell : std::span(row.cells).subspan(column)) {
+            const std::optional<double> number = plain_integer(cell);
+            if (!number) {
+                break;
+            }
+            first = length == 0 ? *number : first;
+            step = length == 1 ? *number - first : step;
+            if (length > 0 && (step <= 0 || *number != first + (step * static_cast<double>(length)))) {
+                break;
+            }
+            ++length;
+        }
+    }
+
+    [[nodiscard]] bool counts_from(double start) const { return length >= 2 && first == start && step == 1; }
+};
+
+// A data frame names its columns 0,1,2... by default, and leaves its index, the first, without a name.
+bool heads_a_data_frame(const record& row) {
+    const progression run(row);
+    return row.cells[0].empty() && run.column == 1 && run.counts_from(0);
+}
+
+// A long count is suspect in itself. A short one is as likely to be data, unless nothing below it is like it.
+bool could_be_numbered_names(const record& row, std::span<const record> below) {
+    constexpr std::size_t rows_to_compare = 5;
     for (std::size_t column = 0; column < row.used_width(); ++column) {
-        if (row.cells[column] != std::to_string(column)) {
+        if (!is_number(row.cells[column]) && recurs_in_data(row.cells[column], column, below)) {
             return false;
         }
     }
-    return row.used_width() >= 4;
+    const progression run(row);
+    if ((run.counts_from(0) && run.length >= 3) || (run.counts_from(1) && run.length >= 4)) {
+        return true;
+    }
+    const auto is_alike = [&](const record& other) {
+        const auto number = run.column < other.cells.size() ? plain_integer(other.cells[run.column]) : std::nullopt;
+        return number && std::abs(*number - run.first) <= run.step;
+    };
+    return (run.length >= 3 || run.counts_from(0) || run.counts_from(1)) && below.size() >= rows_to_compare &&
+           std::ranges::none_of(below, is_alike);
 }
 
 } // namespace
@@ -91,7 +135,7 @@ std::optional<std::size_t> find_header_row(std::span<const record> records, std:
             if (holds_one_of(names, row, below)) {
                 return index;
             }
-            if (!likely && holds_only_names(row, below)) {
+            if (!likely && (holds_only_names(row, below) || heads_a_data_frame(row))) {
                 likely = index;
             }
         }
@@ -101,8 +145,9 @@ std::optional<std::size_t> find_header_row(std::span<const record> records, std:
     }
     if (likely) {
         remarks.push_back(fmt::format("line {} was taken for the header", records[*likely].line));
-    } else if (counts_from_zero(records[0])) {
-        throw refusal("line {}, column 1: 0, 1, 2... may be names or data: pass --header or --no-header",
+    } else if (could_be_numbered_names(records[0], records.subspan(1))) {
+        throw refusal("line {}, column 1: a row that counts, like 0, 1, 2, may be names or data: pass --header or "
+                      "--no-header",
                       records[0].line);
     }
     return likely;

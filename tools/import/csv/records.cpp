@@ -1,6 +1,7 @@
 #include "records.hpp"
 
 #include "limits.hpp"
+#include "unicode.hpp"
 
 #include <csv.h>
 #include <fmt/format.h>
@@ -20,9 +21,15 @@ std::string_view take_line(std::string_view& text) {
     return line;
 }
 
+// Text that was pasted from a web page brings no-break spaces.
 std::string_view trimmed(std::string_view cell) {
-    cell.remove_prefix(std::min(cell.find_first_not_of(" \t"), cell.size()));
-    return cell.substr(0, cell.find_last_not_of(" \t") + 1);
+    for (std::size_t before = 0; std::exchange(before, cell.size()) != cell.size();) {
+        for (const std::string_view blank : {" ", "\t", "\xC2\xA0"}) {
+            cell.remove_prefix(cell.starts_with(blank) ? blank.size() : 0);
+            cell.remove_suffix(cell.ends_with(blank) ? blank.size() : 0);
+        }
+    }
+    return cell;
 }
 
 // Gathers what libcsv's callbacks report.
@@ -89,6 +96,9 @@ parsed_text parse_records(std::string_view text, char delimiter, std::size_t ski
         const std::string_view line = take_line(text);
         if (number <= skip) {
             continue;
+        }
+        if (!is_utf8(line)) {
+            rows.result.fault = fmt::format("line {}: the text is not UTF-8; save the file as CSV in UTF-8", number);
         }
         // A stray quote within a line is just text (12" pipe). One that runs on past its line could swallow rows.
         csv_set_opts(&parser, rows.inside_record ? CSV_REPALL_NL | CSV_STRICT : CSV_REPALL_NL);

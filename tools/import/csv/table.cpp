@@ -45,6 +45,11 @@ std::string table::place(const record& row, std::size_t column) const {
            (header_line ? fmt::format(" ({})", excerpt(names[column])) : "");
 }
 
+std::string table::option_for(std::size_t column) const {
+    const std::string number = std::to_string(column + 1);
+    return std::ranges::count(names, number) == 0 ? number : positional_name(column);
+}
+
 std::string table::advice_if_first(const record& row) const {
     if (row.line != rows.front().line) {
         return "";
@@ -52,6 +57,8 @@ std::string table::advice_if_first(const record& row) const {
     return header_line ? "; if this row is not data, delete it"
                        : fmt::format("; if this row is not data, pass --skip {} for a title or --header", row.line);
 }
+
+std::string positional_name(std::size_t column) { return fmt::format("column_{}", column + 1); }
 
 table read_table(std::string_view text, const options& given, notes& remarks) {
     table data;
@@ -89,8 +96,8 @@ table read_table(std::string_view text, const options& given, notes& remarks) {
         for (const record& row : records) {
             width = std::max(width, row.cells.size() == padded_width ? row.used_width() : 0);
         }
-        for (std::size_t column = 1; column <= width; ++column) {
-            data.names.push_back(fmt::format("column_{}", column));
+        for (std::size_t column = 0; column < width; ++column) {
+            data.names.push_back(positional_name(column));
         }
     }
     data.rows = std::move(records);

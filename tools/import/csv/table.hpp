@@ -22,9 +22,15 @@ struct table {
     // The start of a message about one cell: line 3, column 2 ("sepal_width").
     [[nodiscard]] std::string place(const record& row, std::size_t column) const;
 
+    // How an option can name a column: by its number, or as column_3 where another column is named "3".
+    [[nodiscard]] std::string option_for(std::size_t column) const;
+
     // The end of a message about a row, in case it was never meant as data.
     [[nodiscard]] std::string advice_if_first(const record& row) const;
 };
+
+// column_1 for the first, and so on.
+std::string positional_name(std::size_t column);
 
 table read_table(std::string_view text, const options& given, notes& remarks);
 

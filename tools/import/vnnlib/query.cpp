@@ -1,5 +1,6 @@
 #include "query.hpp"
 
+#include "../is_one_of.hpp"
 #include "../refusal.hpp"
 #include "syntax.hpp"
 
@@ -20,10 +21,6 @@ using form = formula::form;
 using expressions = std::span<const expression>;
 
 constexpr std::size_t most_outputs = 65536;
-
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-    return std::ranges::find(words, word) != words.end();
-}
 
 std::optional<std::size_t> whole_number(std::string_view word) {
     std::size_t number = 0;

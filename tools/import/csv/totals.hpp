@@ -1,0 +1,19 @@
+// Rows of totals, which spreadsheets put among the data and which would each become one huge sample.
+#pragma once
+
+#include "data_set.hpp"
+#include "table.hpp"
+
+#include <cstddef>
+#include <optional>
+#include <span>
+
+namespace ctnn::importer::csv {
+
+// Refuses a row at the top or the foot that has a caption such as "Total" or "Average", whatever its numbers are.
+void check_for_captions(const table& data, std::optional<std::size_t> class_column);
+
+// Refuses a row whose numbers are the sums of the rows above it or, at the top, of those below.
+void check_for_sums(const table& data, std::span<const sample> samples);
+
+} // namespace ctnn::importer::csv

@@ -1,0 +1,32 @@
+#include "unicode.hpp"
+
+#include <utf8proc.h>
+
+#include <cstdlib>
+#include <iterator>
+#include <memory>
+
+namespace ctnn::importer {
+namespace {
+
+const utf8proc_uint8_t* bytes_in(std::string_view text) {
+    return reinterpret_cast<const utf8proc_uint8_t*>(text.data());
+}
+
+} // namespace
+
+bool is_utf8(std::string_view text) {
+    return utf8proc_decompose(bytes_in(text), std::ssize(text), nullptr, 0, UTF8PROC_STABLE) >= 0;
+}
+
+std::string folded(std::string_view text) {
+    // NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): the options are flags
+    constexpr auto options = static_cast<utf8proc_option_t>(UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD |
+                                                            UTF8PROC_STRIPMARK | UTF8PROC_IGNORE | UTF8PROC_LUMP);
+    utf8proc_uint8_t* result = nullptr;
+    const utf8proc_ssize_t size = utf8proc_map(bytes_in(text), std::ssize(text), &result, options);
+    const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> cleanup(result, std::free);
+    return size < 0 ? std::string(text) : std::string(result, result + size);
+}
+
+} // namespace ctnn::importer
