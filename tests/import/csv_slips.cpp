@@ -20,7 +20,8 @@ std::string rows(int count, const std::function<std::string(int)>& row) {
 // A count, a feature that repeats, and two classes that alternate or else come in blocks.
 std::string counted(const std::string& name, int count, int first, int step = 1, bool sorted = false) {
     return name + ",w,kind\n" + rows(count, [=](int i) {
-               return fmt::format("{},{},{}", first + (i * step), i % 3, (sorted ? 2 * i / count : i % 2) == 0 ? "oak" : "elm");
+               return fmt::format("{},{},{}", first + (i * step), i % 3,
+                                  (sorted ? 2 * i / count : i % 2) == 0 ? "oak" : "elm");
            });
 }
 
@@ -86,8 +87,8 @@ TEST_CASE("a header of numbers does not become a sample") {
         {"0.5,2.5,kind\n" + repeated("7,3,oak\n", 30), {.classify = "3"}, cause},
         {saved("pandas_default.csv"), {.predict = {"4"}}, "has no name; name it, or pass --ignore column_1"},
     });
-    for (const csv::options& given : {csv::options{.predict = {"6"}, .ignore = {"1"}},
-                                      csv::options{.predict = {"4"}, .ignore = {"column_1"}}}) {
+    for (const csv::options& given :
+         {csv::options{.predict = {"6"}, .ignore = {"1"}}, csv::options{.predict = {"4"}, .ignore = {"column_1"}}}) {
         const auto data = read(saved("pandas_default.csv"), given);
         CHECK(data.samples.size() == 150);
         CHECK(data.samples[0] == csv::sample{{5.1, 3.5, 1.4, 0.2}, {0}});
@@ -109,10 +110,19 @@ TEST_CASE("a stand-in or an error value does not become a class") {
 TEST_CASE("two spellings do not become two classes") {
     CHECK(read(saved("nbsp.csv"), {.classify = "species"}).targets == strings{"setosa", "versicolor", "virginica"});
     CHECK_THAT(refusal_of(saved("accentcase.csv"), {.classify = "y"}), ContainsSubstring("spell them alike"));
-    for (const auto& [usual, other] : std::vector<std::pair<std::string, std::string>>{
-             {"érable", "e\u0301rable"}, {"érable", "erable"}, {"Straße", "STRASSE"}, {"дуб", "ДУБ"}, {"y", "Y"},
-             {"red oak", "red\u00A0 oak"}, {"red oak", "Red-Oak"}, {"oak", "oak\u200B"}, {"oak", "ｏａｋ"},
-             {"0", "-0.0"}, {"oak", "oka"}, {"setosa", "setossa"}}) {
+    CHECK(read("x,kind\n5,e\u0301rable\n5,érable\n", by_kind).targets == strings{"érable"});
+    for (const auto& [usual, other] : std::vector<std::pair<std::string, std::string>>{{"oak", "<b>oak</b>"},
+                                                                                       {"érable", "erable"},
+                                                                                       {"Straße", "STRASSE"},
+                                                                                       {"дуб", "ДУБ"},
+                                                                                       {"y", "Y"},
+                                                                                       {"red oak", "red\u00A0 oak"},
+                                                                                       {"red oak", "Red-Oak"},
+                                                                                       {"oak", "oak\u200B"},
+                                                                                       {"oak", "ｏａｋ"},
+                                                                                       {"0", "-0.0"},
+                                                                                       {"oak", "oka"},
+                                                                                       {"setosa", "setossa"}}) {
         CAPTURE(other);
         CHECK_THAT(refusal_of(fmt::format("x,kind\n{}5,{}\n", repeated("5," + usual + '\n', 10), other)),
                    ContainsSubstring("spell them alike"));
@@ -137,7 +147,8 @@ TEST_CASE("a delimiter within quotes is text") {
 TEST_CASE("data that only resembles a slip is read") {
     const csv::options third{.predict = {"3"}};
     const auto classes = [](const strings& names) {
-        return "x,kind\n" + rows(static_cast<int>(names.size()), [&](int i) { return "5," + names.at(static_cast<std::size_t>(i)); });
+        return "x,kind\n" + rows(static_cast<int>(names.size()),
+                                 [&](int i) { return "5," + names.at(static_cast<std::size_t>(i)); });
     };
     check_each({
         {"0,0,0\n0,1,1\n1,0,1\n1,1,2\n", third, "accepted"},

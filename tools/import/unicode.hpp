@@ -8,8 +8,10 @@ namespace ctnn::importer {
 
 bool is_utf8(std::string_view text);
 
-// Case-folded and in compatibility form (NFKD), without accents or invisible characters. Text that is not UTF-8 is
-// returned as it is.
+// In normal form C, where an accented letter has one spelling.
+std::string composed(std::string_view text);
+
+// Case-folded and in compatibility form (NFKD), without accents or invisible characters.
 std::string folded(std::string_view text);
 
 } // namespace ctnn::importer

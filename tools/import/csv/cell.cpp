@@ -55,8 +55,9 @@ std::optional<double> to_number(std::string_view cell) { return value_as<double>
 
 bool is_missing(std::string_view cell) {
     const std::string lower = folded(cell);
-    const bool is_stand_in = is_one_of(lower, {"na", "n/a", "n.a.", "n.a", "<na>", "nan", "-nan", "null", "(null)",
-                                               "<null>", "(blank)", "undefined", "\\n", "1.#ind", "-1.#ind", "1.#qnan"});
+    const bool is_stand_in =
+        is_one_of(lower, {"na", "n/a", "n.a.", "n.a", "<na>", "nan", "-nan", "null", "(null)", "<null>", "(blank)",
+                          "undefined", "\\n", "1.#ind", "-1.#ind", "1.#qnan"});
     const bool is_sodium = cell == "Na";
     return (is_stand_in && !is_sodium) || cell == "NaT" || is_error_value(lower) ||
            lower.find_first_not_of("-.? ") == std::string::npos;

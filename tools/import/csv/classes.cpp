@@ -2,6 +2,7 @@
 
 #include "cell.hpp"
 #include "limits.hpp"
+#include "unicode.hpp"
 
 #include <algorithm>
 #include <cctype>
@@ -9,6 +10,8 @@
 
 namespace ctnn::importer::csv {
 namespace {
+
+constexpr std::size_t shortest_word = 3; // Shorter labels are codes, and are bound to resemble each other.
 
 struct label_use {
     const record* first_row = nullptr;
@@ -20,7 +23,7 @@ using label_uses = std::map<std::string, label_use>;
 label_uses count_labels(const table& data, std::size_t column) {
     label_uses labels;
     for (const record& row : data.rows) {
-        const std::string& label = row.cells[column];
+        const std::string label = composed(row.cells[column]);
         if (label.empty()) {
             throw refusal("{}: the class is missing", data.place(row, column));
         }
@@ -55,7 +58,6 @@ std::string likeness(const std::string& label, std::size_t class_count) {
 
 // Whether one letter was added, dropped or changed, or two were exchanged. A digit that differs is meant to.
 bool differ_by_a_typo(std::string_view a, std::string_view b) {
-    constexpr std::size_t shortest_word = 3;
     if (std::min(a.size(), b.size()) < shortest_word) {
         return false;
     }
@@ -68,6 +70,12 @@ bool differ_by_a_typo(std::string_view a, std::string_view b) {
     const bool are_exchanged = a.size() == 2 && std::ranges::is_permutation(a, b);
     return (are_exchanged || std::max(a.size(), b.size()) == 1) &&
            std::ranges::all_of(std::string(a).append(b), [](unsigned char c) { return std::isalpha(c) != 0; });
+}
+
+// As **oak** and <b>oak</b> are of oak.
+bool is_marked_up(const std::string& label, const std::string& plain) {
+    return plain.size() >= shortest_word && label.find_first_of("*<`'\"\t\n\x1B") != std::string::npos &&
+           label.find(plain) != std::string::npos;
 }
 
 refusal two_spellings(const table& data, std::size_t column, const record& one, const record& other) {
@@ -97,8 +105,9 @@ void check_lone_classes(const table& data, std::size_t column, const label_uses&
             continue;
         }
         for (const auto& [other, other_use] : labels) {
-            if (other_use.row_count >= rows_in_a_large_class &&
-                differ_by_a_typo(loose_spelling(label), loose_spelling(other))) {
+            if ((other_use.row_count > 1 && is_marked_up(label, other)) ||
+                (other_use.row_count >= rows_in_a_large_class &&
+                 differ_by_a_typo(loose_spelling(label), loose_spelling(other)))) {
                 throw two_spellings(data, column, *use.first_row, *other_use.first_row);
             }
         }
@@ -128,13 +137,14 @@ classes read_classes(const table& data, std::size_t column, const options& given
         result.names.push_back(label);
     }
     if (std::ranges::all_of(result.names, [](const std::string& label) { return to_number(label).has_value(); })) {
-        std::ranges::sort(result.names, {}, [](const std::string& label) { return std::pair(to_number(label), label); });
+        std::ranges::sort(result.names, {},
+                          [](const std::string& label) { return std::pair(to_number(label), label); });
     }
     for (std::size_t index = 0; index < result.names.size(); ++index) {
         labels[result.names[index]].class_index = index;
     }
     for (const record& row : data.rows) {
-        result.of_row.push_back(labels[row.cells[column]].class_index);
+        result.of_row.push_back(labels[composed(row.cells[column])].class_index);
     }
     return result;
 }
