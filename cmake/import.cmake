@@ -3,6 +3,8 @@ include_guard(GLOBAL)
 include("${CMAKE_CURRENT_LIST_DIR}/generated_header.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/host_program.cmake")
 
+cmake_policy(SET CMP0116 NEW) # Ninja takes the absolute paths of a depfile, whatever version the project asks for.
+
 set(CTNN_IMPORTER "" CACHE FILEPATH "A ready-made ctnn-import to use instead of building one")
 
 # Makes the target ctnn-import on first use, unless a top-level build or an installed package has made it.
@@ -40,9 +42,6 @@ function(ctnn_import target file)
 
     cmake_path(ABSOLUTE_PATH file NORMALIZE)
     set(sources "${file}")
-    if(EXISTS "${file}.data") # where PyTorch puts a model's weights
-        list(APPEND sources "${file}.data")
-    endif()
     foreach(samples IN ITEMS INPUTS OUTPUTS)
         if(DEFINED arg_${samples})
             cmake_path(ABSOLUTE_PATH arg_${samples} NORMALIZE)
@@ -54,10 +53,12 @@ function(ctnn_import target file)
 
     _ctnn_require_importer()
     _ctnn_header_path(header ${target} "${arg_NAME}")
+    # Only the importer knows which files hold a model's external weights, so it lists them in a depfile.
     add_custom_command(OUTPUT "${header}"
-        COMMAND ctnn-import "${file}" --name ${arg_NAME} -o "${header}"
+        COMMAND ctnn-import "${file}" --name ${arg_NAME} -o "${header}" --depfile "${header}.d"
             ${arg_CLASSIFY} ${arg_PREDICT} ${arg_IGNORE} ${arg_DIM} ${arg_STATE} ${arg_OPTIONS}
         DEPENDS ctnn-import ${sources}
+        DEPFILE "${header}.d"
         COMMENT "Importing ${arg_NAME}.hpp"
         VERBATIM)
     _ctnn_attach_header(${target} "${header}" ${target}_import_${arg_NAME})

@@ -8,6 +8,7 @@
 #include <ctnn/layers/choices.hpp>
 #include <ctnn/layers/constant.hpp>
 #include <ctnn/layers/functions.hpp>
+#include <ctnn/layers/hyperbolic.hpp>
 #include <ctnn/layers/matmul.hpp>
 #include <ctnn/layers/power.hpp>
 #include <ctnn/layers/reduce.hpp>

@@ -71,16 +71,37 @@ TEST_CASE("a dynamic axis is the batch, or needs a length") {
                ContainsSubstring("input<7>"));
 }
 
+TEST_CASE("labels are written only if the largest output picks them") {
+    const auto [nodes, outputs, has_labels] = GENERATE(table<std::string, std::string, bool>({
+        {"i = ArgMax<axis = 1>(x)  y = Identity(x)", "", true},
+        {"i = ArgMax<axis = 1>(x)  y = Softmax(x)", "", true},
+        {"i = ArgMin<axis = 1>(x)  y = Identity(x)", "", false},
+        {"i = ArgMax<axis = 1>(x)  y = Neg(x)", "", false},
+        {"i = ArgMax<axis = 0>(x)  y = Identity(x)", "", false},
+        {"i = ArgMax<axis = 1, select_last_index = 1>(x)  y = Identity(x)", "", false},
+        {"j = ArgMax<axis = 1>(x)  i = Sub(two, j)  y = Identity(x)", "", false},
+        {"i = ArgMax<axis = 1>(x)  y = Identity(x)  z = Relu(x)", ", float[1, 3] z", false},
+        {"i = ArgMin<axis = 1>(x)  y = ai.onnx.ml.ZipMap<classlabels_int64s = [7, 8, 9]>(x)", "", false},
+    }));
+    CAPTURE(nodes);
+    const std::string header = imported(parsed("(float[1, 3] x) => (int64[1] label, float[1, 3] y" + outputs +
+                                               ") <int64[3] names = {7, 8, 9}, int64 two = {2}> { " + nodes +
+                                               " label = ai.onnx.ml.ArrayFeatureExtractor(names, i) }"));
+    REQUIRE(header.starts_with("//"));
+    CHECK((header.find("net_labels{7, 8, 9}") != std::string::npos) == has_labels);
+}
+
 TEST_CASE("names from the model stay inside their literals") {
-    auto model = parsed("(float[1] x) => (float[1] y) { y = ai.onnx.ml.ZipMap<classlabels_strings = [\"a\"]>(x) }");
+    auto model =
+        parsed(R"((float[2] x) => (float[2] y) { y = ai.onnx.ml.ZipMap<classlabels_strings = ["a", "b"]>(x) })");
     const std::string name = "\"*/\n#error \\";
     auto& graph = *model.mutable_graph();
     graph.mutable_input(0)->set_name(name);
     graph.mutable_node(0)->set_input(0, name);
     graph.mutable_node(0)->mutable_attribute(0)->set_strings(0, name);
     const std::string literal = R"("\"*/\012#error \\")";
-    CHECK_THAT(imported(model), ContainsSubstring("// Inputs 0 to 0: " + literal + " [1]\n") &&
-                                    ContainsSubstring("net_labels{" + literal + "};") &&
+    CHECK_THAT(imported(model), ContainsSubstring("// Inputs 0 to 1: " + literal + " [2]\n") &&
+                                    ContainsSubstring("net_labels{" + literal + ", \"b\"};") &&
                                     !ContainsSubstring("\n#error"));
 }
 

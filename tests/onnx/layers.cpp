@@ -3,6 +3,7 @@
 
 #include <ctnn/layers/choices.hpp>
 #include <ctnn/layers/constant.hpp>
+#include <ctnn/layers/hyperbolic.hpp>
 #include <ctnn/layers/matmul.hpp>
 #include <ctnn/layers/power.hpp>
 #include <ctnn/layers/reduce.hpp>
@@ -24,6 +25,9 @@ using functions =
             hard_sigmoid<0.3, 0.4>, squared, named<"y", raise_to<"x">>, from<"x", floor_>, add<"y">>;
 
 template <class T, std::size_t N>
+using hyperbolic = harness<T, input<N>, asinh_, cosh_, scaled<2.0>, acosh_, scaled<0.1>, atanh_, sinh_>;
+
+template <class T, std::size_t N>
 using constants_and_choices =
     harness<T, input<2, N>, add_constant<N>, multiply_constant<2, 1>, named<"y", subtract_constant<1>>,
             named<"c", constant<N>>, named<"high", max_with<"y">>, named<"truth", is_above<"x">>, is_at_least<"c">,
@@ -42,7 +46,11 @@ double largest_error(long double (*exact)(long double), double widest, double le
     for (double size = 1e-6; size < widest; size *= 1.003) {
         for (const T x : {static_cast<T>(size), static_cast<T>(-size)}) {
             const long double expected = exact(x);
-            const auto error = static_cast<double>(std::abs(math::on_scalars(Activation::forward, x) - expected));
+            const T found = math::on_scalars(Activation::forward, x);
+            if (found == static_cast<T>(expected) || (std::isnan(found) && std::isnan(expected))) {
+                continue;
+            }
+            const auto error = static_cast<double>(std::abs(found - expected));
             const double allowed =
                 std::max(least_size, std::abs(static_cast<double>(expected))) * std::numeric_limits<T>::epsilon();
             largest = std::isnan(error) ? INFINITY : std::max(largest, error / allowed);
@@ -100,12 +108,14 @@ bool holds_its_outputs() {
                 range.contains(math::on_scalars(Activation::forward, lower + (width / 32 * static_cast<float>(step))));
         }
     }
-    return holds && math::through<Activation>(math::interval<float>(1, 2)).is_bounded();
+    const double start = std::is_same_v<Activation, atanh_> ? 0.5 : 1;
+    return holds && math::through<Activation>(math::interval<float>(start, start + 0.25)).is_bounded();
 }
 
 } // namespace
 
 TEST_CASE("further functions pass the suite") { suite::check<functions>(); }
+TEST_CASE("hyperbolic functions pass the suite") { suite::check<hyperbolic>(); }
 TEST_CASE("constants and choices pass the suite") { suite::check<constants_and_choices>(); }
 TEST_CASE("reductions, take and matmul pass the suite") { suite::check<reductions>(); }
 
@@ -116,6 +126,11 @@ TEMPLATE_TEST_CASE("further functions agree with the C library", "", float, doub
     CHECK(largest_error<cos_, TestType>(cosl, sizeof(TestType) == 4 ? 1e5 : 1e8, 1) < 4);
     CHECK(largest_error<floor_, TestType>(floorl, 1e30, 1) == 0);
     CHECK(largest_error<round_, TestType>(nearbyintl, 1e30, 1) == 0);
+    CHECK(largest_error<sinh_, TestType>(sinhl, 1e3) < 4);
+    CHECK(largest_error<cosh_, TestType>(coshl, 1e3) < 4);
+    CHECK(largest_error<asinh_, TestType>(asinhl, 1e38) < 4);
+    CHECK(largest_error<acosh_, TestType>(acoshl, 1e38) < 4);
+    CHECK(largest_error<atanh_, TestType>(atanhl, 10) < 4);
     CHECK(std::isnan(math::on_scalars(sin_::forward, TestType(1e9))));
 }
 
@@ -139,6 +154,7 @@ TEST_CASE("the bounds of these layers hold their outputs") {
 }
 
 TEMPLATE_TEST_CASE("the bounds of a function hold its outputs", "", (scaled<-0.3, 7.0>), abs_, squared, reciprocal,
-                   sqrt_, exp_, log_, erf_, round_, floor_, hard_sigmoid<>, hard_swish, sin_, cos_, atan_) {
+                   sqrt_, exp_, log_, erf_, round_, floor_, hard_sigmoid<>, hard_swish, sin_, cos_, atan_, sinh_, cosh_,
+                   asinh_, acosh_, atanh_) {
     CHECK(holds_its_outputs<TestType>());
 }

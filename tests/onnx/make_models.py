@@ -35,7 +35,7 @@ def save(folder, model):
     folder.mkdir(exist_ok=True)
     onnx.save(model, folder / "model.onnx")
     for name, rows in tables.items():
-        lines = (",".join(f"{number:.9g}" for tensor in row for number in tensor.flat) for row in rows)
+        lines = (",".join(f"{float(number):.9g}" for tensor in row for number in tensor.flat) for row in rows)
         (folder / f"{name}.csv").write_text("\n".join(lines) + "\n")
 
 
@@ -81,6 +81,33 @@ def models():
            four = Constant<value_float = 4.0>()  y8 = Pow(x, four)  size = Abs(x)  y9 = Pow(size, w)
            below = Less(x, w)  root = Sqrt(size)  y10 = Where(below, root, w)  y11 = Min(x, w)  y12 = Sub(w, x)""",
         dict(w=(5,)),
+    )
+
+    # Each of these is computed in integers, and cast to float at the end.
+    integer_results = """Div(n, three); Div(n, m); Mod(n, three); Mod(n, m); Mod<fmod = 1>(n, m); Pow(m, four); ReduceMean(n);
+        ReduceProd(m); MatMul(n, m); Sub(three, n); Sign(n); ArgMax(n); ArgMin<select_last_index = 1>(m); Div(count, three)"""
+    yield "integers", build(
+        "float[5] x",
+        f"""{ints("three", 3)} {ints("four", 4)} {ints("low", -3)} {ints("high", 7)}
+            least = Constant<value_int = -90>()  most = Constant<value_int = 90>()
+            ten = Constant<value_float = 10.0>()  wide = Mul(x, ten)  whole = Cast<to = 7>(wide)
+            n = Clip(whole, least, most)  above = Greater(x, w)  m = Where(above, low, high)
+            ones = Cast<to = 7>(above)  count = ReduceSum(ones)"""
+        + "".join(f" i{k} = {call}  y{k} = Cast<to = 1>(i{k})" for k, call in enumerate(integer_results.split(";"))),
+        dict(w=(5,)),
+    )
+    best = build("float[2,3] x", "best = ArgMax<axis = 1, keepdims = 0>(x)  above = Greater(x, w)", dict(w=(3,)))
+    best.graph.output.append(onnx.helper.make_tensor_value_info("best", onnx.TensorProto.INT64, None))
+    best.graph.output.append(onnx.helper.make_tensor_value_info("above", onnx.TensorProto.BOOL, None))
+    yield "only_integer_outputs", best
+    # Each is scaled up, so that an error near its zero shows.
+    yield "near_zeros", build(
+        "float[2] x",
+        """small = Constant<value_float = 1e-6>()  one = Constant<value_float = 1.0>()  t = Mul(x, small)
+           a = Asinh(t)  y1 = Div(a, t)  b = Atanh(t)  y2 = Div(b, t)  size = Abs(t)  root = Sqrt(size)
+           over = Add(one, size)  e = Acosh(over)  y3 = Div(e, root)  under = Sub(one, size)  f = Acos(under)  y4 = Div(f, size)
+           huge = Constant<value_float = 1e30>()  far = Mul(x, huge)  y5 = Asinh(far)""",
+        {},
     )
 
 

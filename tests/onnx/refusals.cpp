@@ -9,7 +9,7 @@ std::string one_input(const std::string& rest) {
     return imported(parsed("(float[1, 1, 4] x) => (float[1] y) " + rest));
 }
 
-std::string with_external_data(const std::string& location, const std::string& offset = "0") {
+onnx::ModelProto external_model(const std::string& location, const std::string& offset = "0") {
     auto model = parsed("(float[1] x) => (float[1] y) <float[1] w = {1.0}> { y = Mul(x, w) }");
     auto& weight = *model.mutable_graph()->mutable_initializer(0);
     weight.clear_float_data();
@@ -19,7 +19,11 @@ std::string with_external_data(const std::string& location, const std::string& o
         entry.set_key(key);
         entry.set_value(text);
     }
-    return imported(model);
+    return model;
+}
+
+std::string with_external_data(const std::string& location, const std::string& offset = "0") {
+    return imported(external_model(location, offset));
 }
 
 std::string with_samples(const std::string& inputs, const std::string& outputs,
@@ -53,8 +57,17 @@ TEST_CASE("what a fixed network cannot do is refused") {
     const auto [graph, cause] = GENERATE(table<std::string, std::string>({
         {"{ y = Conv(x, x) }", "only a constant is supported"},
         {"{ y = Cast<to = 11>(x) }", "pass --double"},
-        {"{ i = Cast<to = 7>(x)  y = Cast<to = 1>(i) }", "by way of integers"},
-        {"{ i = ArgMax(x)  y = Gather(x, i) }", "an integer that depends on"},
+        {"{ i = Cast<to = 7>(x)  j = Cast<to = 6>(i)  y = Cast<to = 1>(j) }", "by way of integers"},
+        {"{ i = ArgMax(x)  y = Gather(x, i) }", "input 2 depends on the network's input"},
+        {"{ i = Cast<to = 7>(x)  y = Add(i, i) }", "computes them exactly only below 16777216"},
+        {"<int64 n = {9000000}> { i = ArgMax<axis = 2>(x)  y = Mul(i, n) }", "may reach 2.7e+07"},
+        {"<int64 n = {16777217}> { i = Cast<to = 7>(x)  y = Equal(i, n) }", "cannot hold the integer 16777217"},
+        {"<int64 n = {-1}> { i = ArgMax(x)  y = Pow(i, n) }", "a power from 1 to 52"},
+        {"<int64 n = {0}> { i = ArgMax(x)  y = Div(i, n) }", "by zero"},
+        {"{ i = ArgMax(x)  y = ReduceL2(i) }", "integers that depend on the network's input are not supported"},
+        {"<int32 n = {2147483647}> { y = Add(n, n) }", "overflows"},
+        {"<int64 n = {9007199254740993}, int64 m = {9007199254740992}> { y = Sub(n, m) }", "limit of 2^53"},
+        {"<float f = {3e9}> { y = Cast<to = 6>(f) }", "out of the integer type's range"},
         {"<bool on = {1}, float r = {0.5}> { y = Dropout(x, r, on) }", "training_mode"},
         {"<float[1] w = {1.0}> { y, mean, variance = BatchNormalization(x, w, w, w, w) }", "outputs of training"},
         {"<float[1, 1, 1] r = {1.0}, int32[1] n = {0}> { y = RNN(x, x, r, , n) }", "sequence_lens"},
@@ -103,6 +116,38 @@ TEST_CASE("external data stays within the model's folder") {
     for (const std::string& location : {std::string("../outside.data"), outside.string(), std::string("link.data")}) {
         CHECK_THAT(with_external_data(location), is_refused_for("within the model's folder"));
     }
+}
+
+TEST_CASE("no output overwrites a file that is read, and a depfile lists them all") {
+    using ctnn::importer::import_file, ctnn::importer::read_file;
+    const fs::path weights = written("model/my #1 $weights.bin", std::string("\0\0\x40\x40", 4));
+    const request job{.input = written("model/model.onnx", external_model(weights.filename()).SerializeAsString()),
+                      .output = written("out.hpp", "old"),
+                      .name = "net",
+                      .depfile = written("out.d", "old"),
+                      .onnx = {.inputs = written("in.csv", "1"), .outputs = written("out.csv", "3")}};
+    for (const fs::path& source : {job.input, weights, job.onnx.inputs, job.onnx.outputs}) {
+        const std::string before = read_file(source, 1);
+        for (const auto output : {&request::output, &request::depfile}) {
+            request harmful = job;
+            harmful.*output = source.parent_path() / "." / source.filename();
+            CHECK_THROWS_WITH(import_file(harmful), ContainsSubstring("would overwrite the input"));
+        }
+        CHECK((read_file(source, 1) == before && read_file(job.output, 1) == "old" &&
+               read_file(job.depfile, 1) == "old"));
+    }
+    import_file(job);
+    CHECK_THAT(read_file(job.depfile, 1), ContainsSubstring("/out.hpp: ") && ContainsSubstring("/model.onnx ") &&
+                                              ContainsSubstring(R"(/my\ \#1\ $$weights.bin )") &&
+                                              ContainsSubstring("/in.csv ") && ContainsSubstring("/out.csv\n"));
+}
+
+TEST_CASE("an opset whose meaning is in doubt is refused") {
+    const std::string graph = "(float[2] x) => (float[2] y) { y = Relu(x) }";
+    CHECK_THAT(imported(parsed(graph, 99)), is_refused_for("opset 99 is newer than this version knows"));
+    auto model = parsed(graph, 13);
+    model.add_opset_import()->set_version(11);
+    CHECK_THAT(imported(model), is_refused_for("imports the opsets [13, 11]"));
 }
 
 TEST_CASE("state is paired by name and shape") {

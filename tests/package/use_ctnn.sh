@@ -11,6 +11,7 @@ rm -rf "$scratch"
 mkdir -p "$scratch"
 cd "$scratch"
 cp -R "$here/consumer" "my project"
+printf '\x00\x00\x40\x40' >"my project/gain weights.bin" # 3 as a float
 
 require() { command -v "$1" || exit 77; }
 
@@ -38,6 +39,11 @@ check_that_headers_follow_the_file() {
     echo "1,1,1" >>"my project/xor.csv"
     cmake --build build
     [[ $(build/score) == "4 of 5" ]]
+
+    grep -F 'scaled<3.0>' build/ctnn_generated/include/scoring/gain.hpp
+    printf '\x00\x00\x80\x40' >"my project/gain weights.bin"
+    cmake --build build
+    grep -F 'scaled<4.0>' build/ctnn_generated/include/scoring/gain.hpp
 }
 
 case $way in

@@ -16,6 +16,8 @@ ctnn_test(vnnlib vnnlib.cpp vnnlib_claims.cpp)
 target_link_libraries(test_vnnlib PRIVATE ctnn_importer)
 target_compile_options(test_vnnlib PRIVATE -O0)
 ctnn_import(test_vnnlib two_boxes.vnnlib NAME two_boxes)
+ctnn_import(test_vnnlib typed_tenth.vnnlib NAME typed_tenth)
+ctnn_import(test_vnnlib typed_sum.vnnlib NAME typed_sum)
 
 if(NOT CTNN_ACASXU)
     add_test(NAME prove.acasxu COMMAND "${CMAKE_COMMAND}" -E echo "CTNN_ACASXU is not set")

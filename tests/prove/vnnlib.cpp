@@ -26,6 +26,12 @@ std::string limited_by(const std::string& limits, scalar_type scalar = scalar_ty
     return header_of(declared + "(assert (and " + limits + " (> Y_0 0)))", scalar);
 }
 
+std::string typed(const std::string& type, const std::string& conditions, const std::string& output_type = "") {
+    return header_of(fmt::format("(declare-network n (declare-input X {} []) (declare-output Y {} [2]))"
+                                 "(assert (and (>= X -1) (<= X 1) {}))",
+                                 type, output_type.empty() ? type : output_type, conditions));
+}
+
 } // namespace
 
 TEST_CASE("a box holds exactly the numbers within its decimal limits") {
@@ -38,6 +44,26 @@ TEST_CASE("a box holds exactly the numbers within its decimal limits") {
     CHECK_THAT(limited_by("(>= X_0 0.50000000000000000000001) (<= X_0 1)"), ContainsSubstring("{0.50000006F}"));
     CHECK_THAT(limited_by("(<= (* -2 X_0) 1) (<= X_0 1)"), ContainsSubstring("{-0.5F}"));
     CHECK_THAT(limited_by("(= X_0 0.1)"), ContainsSubstring("the claim is about the nearest, 0.1"));
+}
+
+TEST_CASE("constants and arithmetic follow the declared element type") {
+    // The float nearest to a tenth is 0.10000000149011612, and 16777217 is no float.
+    const auto [type, conditions, part] = GENERATE(table<std::string, std::string, std::string>({
+        {"float32", "(<= X 0.1) (>= Y[0] 0.1)", "{0.1F}},\n        !(ctnn::out<0> >= 0.10000000149011612)"},
+        {"float64", "(<= X 0.1) (>= Y[0] 0.1)", "<double, 1>{0.1}},\n        !(ctnn::out<0> >= 0.1)"},
+        {"real", "(<= X 0.1) (>= Y[0] 0.1)", "{0.099999994F}"},
+        {"float32", "(< X 0.1) (> Y[0] 0)", "{0.099999994F}"},
+        {"float32", "(> Y[0] (+ 16777216.0 1.0))", "out<0> > 16777216.0)"},
+        {"float32", "(> Y[0] 1.00000005960464477539062501)", "out<0> > 1.0000001192092896)"},
+        {"float32", "(> (- Y[0] Y[1]) 0.0)", "!(ctnn::out<0> - ctnn::out<1> > 0.0)"},
+        {"float32", "(> (* -2.0 Y[0]) Y[1])", "!(-2.0 * ctnn::out<0> - ctnn::out<1> > 0.0)"},
+        {"float32", "(> (+ Y[0] Y[1]) 1.0)", "range{0.99999988"},
+        {"float32", "(> (* 3.0 Y[0]) 1.0)", "range{2.9999996"},
+        {"float32", "(> X 0.5) (< X 0.50000006) (> Y[0] 0)", "refused: the box is empty"},
+        {"float32", "(> Y[0] 1e39)", "refused: line 1: a number here is beyond its type"},
+    }));
+    CHECK_THAT(typed(type, conditions), ContainsSubstring(part));
+    CHECK_THAT(typed("float32", "(> Y[0] X)", "float64"), ContainsSubstring("must have one element type"));
 }
 
 TEST_CASE("other spellings give the same header") {

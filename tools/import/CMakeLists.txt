@@ -38,12 +38,15 @@ set(csv_sources
     csv/write_header.cpp)
 set(vnnlib_sources
     vnnlib/boxes.cpp
+    vnnlib/element_type.cpp
+    vnnlib/linear_sum.cpp
     vnnlib/query.cpp
     vnnlib/syntax.cpp
     vnnlib/write_header.cpp)
 set(onnx_sources
     onnx/arithmetic.cpp
     onnx/call.cpp
+    onnx/class_labels.cpp
     onnx/draft.cpp
     onnx/external_data.cpp
     onnx/folding.cpp
@@ -60,6 +63,7 @@ set(onnx_sources
     onnx/translate.cpp
     onnx/operators/constants.cpp
     onnx/operators/elementwise.cpp
+    onnx/operators/integers.cpp
     onnx/operators/labels.cpp
     onnx/operators/linear.cpp
     onnx/operators/normalizing.cpp
@@ -72,6 +76,7 @@ set(onnx_sources
 add_library(ctnn_importer STATIC
     cpp_literal.cpp
     cpp_name.cpp
+    depfile.cpp
     files.cpp
     import_file.cpp
     unicode.cpp

@@ -8,6 +8,7 @@
 
 #include <filesystem>
 #include <string>
+#include <vector>
 
 namespace ctnn::importer {
 
@@ -15,9 +16,15 @@ struct request {
     std::filesystem::path input;
     std::filesystem::path output;
     std::string name;
+    std::filesystem::path depfile{}; // none if it is empty
     scalar_type scalar = scalar_type::float32;
     csv::options csv{};
     onnx::options onnx{};
+};
+
+struct made_header {
+    std::string text;
+    std::vector<std::filesystem::path> further_sources{}; // the files that were read, besides the input
 };
 
 // Throws a refusal, and leaves the output alone, unless the whole input could be imported.

@@ -60,6 +60,7 @@ int main(int argc, char** argv) {
         app.add_option("file", job.input, "The file to import")->required();
         app.add_option("--name", job.name, "The name of the object that the header defines")->required();
         app.add_option("-o,--output", job.output, "The header to write")->required();
+        app.add_option("--depfile", job.depfile, "Also write a Make rule that names every file that was read");
         app.add_flag_callback("--double", [&job] { job.scalar = scalar_type::float64; }, "Write double, not float");
         add_csv_options(app, job.csv);
         add_onnx_options(app, job.onnx);

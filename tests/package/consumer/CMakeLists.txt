@@ -15,6 +15,7 @@ if(WITH_DATA)
     add_library(scoring STATIC scoring.cpp)
     target_link_libraries(scoring PRIVATE ctnn::ctnn)
     ctnn_import(scoring xor.csv NAME truth_table PREDICT a_xor_b)
+    ctnn_import(scoring gain.onnx NAME gain) # y = x w, with w in "gain weights.bin", which use_ctnn.sh writes
 endif()
 
 if(CMAKE_CROSSCOMPILING) # Programs would need a board's start-up code.

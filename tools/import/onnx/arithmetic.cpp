@@ -1,6 +1,7 @@
 #include "arithmetic.hpp"
 
 #include "folding.hpp"
+#include "is_one_of.hpp"
 #include "movement.hpp"
 #include "refusal.hpp"
 
@@ -13,12 +14,11 @@
 namespace ctnn::importer::onnx {
 namespace {
 
-// Integers are held in doubles, which round beyond 2^53.
 double as_element(element type, double number) {
-    if (type == element::integer && !(std::abs(number) < 0x1p53)) {
-        throw refusal("its integer result is undefined, or past the limit of 2^53");
+    if (type == element::int32 && !(number >= -integer_limit(type) && number < integer_limit(type))) {
+        throw refusal("its int32 result is undefined, or overflows");
     }
-    return type == element::integer ? std::trunc(number) : number;
+    return is_integer(type) ? std::trunc(exactly_known(type, number)) : number;
 }
 
 // An operand's shape as a layer needs it: without the axes that the result lacks, and without ones in front.
@@ -142,7 +142,7 @@ value stacked_product(draft& net, const value& a, const value& b) {
                 sum +=
                     math::times(a.at((row * inner) + k), b.at((((row / rows * inner) + k) * columns) + (i % columns)));
             }
-            return sum;
+            return as_element(a.type, sum);
         });
     }
     const auto stack = [](const shape& three) { return shape(three.begin() + (three[0] == 1 ? 1 : 0), three.end()); };
@@ -193,6 +193,13 @@ value product_of_matrices(draft& net, const value& a, const value& b) {
 
 } // namespace
 
+double exactly_known(element type, double number) {
+    if (is_integer(type) && !(std::abs(number) < 0x1p53)) {
+        throw refusal("an integer in it is undefined, or past the limit of 2^53");
+    }
+    return number;
+}
+
 value applied(draft& net, const std::string& kind, const value& x, std::vector<double> arguments) {
     if (kind == "linear") {
         return x;
@@ -221,8 +228,13 @@ value combined(draft& net, const std::string& kind, const value& a, const value&
         const function_of_two function = folding_of_combination(kind);
         const value left = expanded(net, a, dims);
         const value right = expanded(net, b, dims);
-        return net.tabulate(type, dims,
-                            [&](std::int64_t i) { return as_element(type, function(left.at(i), right.at(i))); });
+        const bool only_chooses = compares || is_one_of(kind, {"max_with", "min_with", "only_where"});
+        return net.tabulate(type, dims, [&](std::int64_t i) {
+            // A huge integer, such as the one for "to the end", is still ordered rightly against an exact one.
+            const auto [nearer, further] = std::minmax({std::abs(left.at(i)), std::abs(right.at(i))});
+            exactly_known(a.type, only_chooses ? nearer : further);
+            return as_element(type, function(left.at(i), right.at(i)));
+        });
     }
     if (a.data && (kind == "add" || kind == "multiply" || kind == "max_with" || kind == "min_with")) {
         return combined(net, kind, b, a);
@@ -252,6 +264,12 @@ value negated(draft& net, const value& truth) {
 value chosen(draft& net, const value& truth, const value& yes, const value& no) {
     const value first = combined(net, "only_where", yes, truth);
     return combined(net, "add", first, combined(net, "only_where", no, negated(net, truth)));
+}
+
+value truncated(draft& net, const value& x) {
+    const auto whole_part = [&](const value& side) { return applied(net, "floor_", applied(net, "relu", side)); };
+    const value above = whole_part(x);
+    return combined(net, "subtract", above, whole_part(applied(net, "scaled", x, {-1})));
 }
 
 value reduced(draft& net, const std::string& kind, value x, const std::vector<std::size_t>& axes) {

@@ -19,11 +19,17 @@ value chosen(draft& net, const value& truth, const value& yes, const value& no);
 
 value negated(draft& net, const value& truth);
 
+// Rounded towards zero.
+value truncated(draft& net, const value& x);
+
 // A reduction, such as "mean_along", over ascending axes, each of which stays with length 1.
 value reduced(draft& net, const std::string& kind, value x, const std::vector<std::size_t>& axes);
 
 // As NumPy's matmul.
 value matrix_product(draft& net, const value& a, const value& b);
+
+// Refuses a constant integer that may have been rounded on reading, as those past 2^53 are.
+double exactly_known(element type, double number);
 
 // A layer norm that neither scales nor shifts.
 layer plain_layer_norm(draft& net, std::size_t source, double epsilon);

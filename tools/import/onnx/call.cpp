@@ -38,7 +38,7 @@ const value& call::tensor(std::size_t input) const {
     const value& found = any(input);
     if (!found.data && !found.layer) {
         throw refusal("its input {} is {}, which is not supported", input + 1,
-                      found.texts ? "text" : "an integer that depends on the network's input");
+                      found.texts ? "text" : "a label or an integer that the network does not compute");
     }
     return found;
 }

@@ -1,6 +1,7 @@
 // One node as its operator sees it. Each accessor refuses what is missing or of the wrong kind.
 #pragma once
 
+#include "class_labels.hpp"
 #include "draft.hpp"
 #include "model.hpp"
 #include "refusal.hpp"
@@ -13,7 +14,7 @@ namespace ctnn::importer::onnx {
 
 struct call {
     draft& net;
-    std::optional<value>& labels; // the classes of the whole model
+    std::optional<class_labels>& labels; // the classes of the whole model
     std::int64_t opset;
     std::vector<std::optional<value>> inputs; // nothing where one is omitted
     std::map<std::string, value> attributes;
@@ -22,7 +23,7 @@ struct call {
     [[nodiscard]] bool has(std::size_t input) const { return input < inputs.size() && inputs[input]; }
     [[nodiscard]] bool has(const std::string& attribute) const { return attributes.contains(attribute); }
 
-    // Anything, texts and computed integers included.
+    // Anything, texts and labels included.
     [[nodiscard]] const value& any(std::size_t input) const;
     // Numbers, known or computed.
     [[nodiscard]] const value& tensor(std::size_t input) const;

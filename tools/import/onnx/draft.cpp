@@ -26,6 +26,18 @@ double rounded_to(element type, double number) {
 
 element draft::floating() const { return scalar == scalar_type::float32 ? element::float32 : element::float64; }
 
+void draft::check_holds_exactly(const value& tensor) {
+    if (!tensor.data || !is_integer(tensor.type)) {
+        return;
+    }
+    charge(tensor.size());
+    for (const double number : *tensor.data) {
+        if (rounded_to(floating(), number) != number) {
+            throw refusal("a float cannot hold the integer {:.0f}; pass --double", number);
+        }
+    }
+}
+
 std::size_t draft::add(layer added) {
     const std::int64_t size = size_of(added.output);
     if (size == 0 || size > most_computed || added.output.size() > tensor_shape::max_rank) {

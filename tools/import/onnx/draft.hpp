@@ -49,6 +49,12 @@ public:
 
     [[nodiscard]] element floating() const;
 
+    // The network's precision holds every integer up to this size.
+    [[nodiscard]] double exact_integers() const { return scalar == scalar_type::float32 ? 0x1p24 : 0x1p53; }
+
+    // Refuses constant integers that the network's precision would round.
+    void check_holds_exactly(const value& tensor);
+
     // The number of this layer, which is new unless an equal one exists.
     std::size_t add(layer added);
 

@@ -1,5 +1,6 @@
 #include "folding.hpp"
 
+#include <ctnn/layers/hyperbolic.hpp>
 #include <ctnn/math/exponential.hpp>
 #include <ctnn/math/logarithm.hpp>
 
@@ -8,13 +9,25 @@
 #include <map>
 
 namespace ctnn::importer::onnx {
+namespace {
+
+template <class Activation>
+double as_in_the_network(double x, const std::vector<double>& /*arguments*/) {
+    return math::on_scalars(Activation::forward, x);
+}
+
+} // namespace
 
 function_of_one folding_of_activation(const std::string& kind) {
     using list = const std::vector<double>&;
     // ctnn's own exp and log give the same bits on every system, and so the same header.
     static const std::map<std::string, function_of_one> functions{
         {"abs_", [](double x, list) { return std::abs(x); }},
+        {"acosh_", as_in_the_network<acosh_>},
+        {"asinh_", as_in_the_network<asinh_>},
+        {"atanh_", as_in_the_network<atanh_>},
         {"clip", [](double x, list bounds) { return std::clamp(x, bounds[0], bounds[1]); }},
+        {"cosh_", as_in_the_network<cosh_>},
         {"exp_", [](double x, list) { return math::exp(x); }},
         {"floor_", [](double x, list) { return std::floor(x); }},
         {"log_", [](double x, list) { return math::log(x); }},
@@ -23,6 +36,7 @@ function_of_one folding_of_activation(const std::string& kind) {
         {"round_", [](double x, list) { return std::nearbyint(x); }},
         {"scaled", [](double x, list by) { return math::times(x, by[0]) + (by.size() > 1 ? by[1] : 0); }},
         {"sigmoid", [](double x, list) { return math::sigmoid(x); }},
+        {"sinh_", as_in_the_network<sinh_>},
         {"sqrt_", [](double x, list) { return std::sqrt(x); }},
         {"squared", [](double x, list) { return x * x; }},
         {"tanh_", [](double x, list) { return math::tanh(x); }},

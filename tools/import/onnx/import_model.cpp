@@ -1,5 +1,6 @@
 #include "import_model.hpp"
 
+#include "class_labels.hpp"
 #include "fuse.hpp"
 #include "interface.hpp"
 #include "limits.hpp"
@@ -23,15 +24,11 @@ scalar_type precision_of(const model& source, bool ignores_precision, faults& fo
 
 } // namespace
 
-std::string import_model(const request& job, notes& remarks) {
+made_header import_model(const request& job, notes& remarks) {
     faults found;
     const model source = read_model(job.input, found);
     if (source.main.inputs.empty()) {
         found.add("the model has no inputs");
-    }
-    if (source.main.opset > newest_opset) {
-        remarks.push_back(fmt::format("opset {} is read as opset {}, the newest that this version knows",
-                                      source.main.opset, newest_opset));
     }
     const bool wants_double = job.scalar == scalar_type::float64;
     const scalar_type original = precision_of(source, wants_double, found);
@@ -42,16 +39,24 @@ std::string import_model(const request& job, notes& remarks) {
     const translation done = translate(source, split_input(source, inputs, net), net, found);
     found.refuse_if_any();
     const joined_output output = join_outputs(source, done, net, remarks);
+    const std::vector<state_pair> state = pair_state(inputs, output.ports, job.onnx);
+    const std::optional<value> labels = labels_for(without_state(output, state), done.labels, net, remarks);
     recognize_functions(net);
 
-    return network_text({.scalar = net.scalar,
-                         .layers = fused_layers(net, output.layer),
-                         .inputs = inputs,
-                         .outputs = output.ports,
-                         .state = pair_state(inputs, output.ports, job.onnx),
-                         .labels = done.labels,
-                         .checks = read_samples(job.onnx, total_size(inputs), total_size(output.ports), original)},
-                        job.name);
+    made_header header{
+        network_text({.scalar = net.scalar,
+                      .layers = fused_layers(net, output.layer),
+                      .inputs = inputs,
+                      .outputs = output.ports,
+                      .state = state,
+                      .labels = labels,
+                      .checks = read_samples(job.onnx, total_size(inputs), total_size(output.ports), original)},
+                     job.name),
+        {source.external_files.begin(), source.external_files.end()}};
+    if (!job.onnx.inputs.empty()) {
+        header.further_sources.insert(header.further_sources.end(), {job.onnx.inputs, job.onnx.outputs});
+    }
+    return header;
 }
 
 } // namespace ctnn::importer::onnx

@@ -3,10 +3,8 @@
 
 #include "import_file.hpp"
 
-#include <string>
-
 namespace ctnn::importer::onnx {
 
-std::string import_model(const request& job, notes& remarks);
+made_header import_model(const request& job, notes& remarks);
 
 } // namespace ctnn::importer::onnx

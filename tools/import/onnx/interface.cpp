@@ -59,6 +59,10 @@ const port& port_named(const std::vector<port>& ports, const std::string& name, 
     throw refusal("--state: {} is not an {}; those are{}", excerpt(name), side, known);
 }
 
+bool is_state(const port& output, const std::vector<state_pair>& pairs) {
+    return std::ranges::any_of(pairs, [&](const state_pair& pair) { return pair.output.first == output.first; });
+}
+
 } // namespace
 
 std::vector<port> input_ports(const model& source, const options& given, faults& found, notes& remarks) {
@@ -121,23 +125,31 @@ named_values split_input(const model& source, const std::vector<port>& inputs, d
 joined_output join_outputs(const model& source, const translation& done, draft& net, notes& remarks) {
     std::vector<port> ports;
     std::vector<value> parts;
+    const bool has_floats =
+        std::ranges::any_of(done.outputs, [](const auto& output) { return is_floating(output.value().type); });
     for (std::size_t i = 0; i < done.outputs.size(); ++i) {
         const std::string& name = source.main.outputs[i];
         const value& output = done.outputs[i].value();
-        if (is_floating(output.type) && (output.layer || output.data)) {
-            ports.push_back({name, output.dims, total_size(ports)});
-            parts.push_back(reshaped(output, {output.size()}));
-        } else if (is_floating(output.type) || source.floating_outputs.contains(name)) {
-            throw refusal("the output {} is computed by way of integers, which is not supported", excerpt(name));
-        } else {
+        if (source.floating_outputs.contains(name) && !is_floating(output.type)) {
+            throw refusal("the output {} is declared as floating-point, but is not", excerpt(name));
+        }
+        if (has_floats ? !is_floating(output.type) : output.type == element::text) {
             remarks.push_back(
                 fmt::format("the output {} is not floating-point, so the network leaves it out", excerpt(name)));
+        } else if (output.layer || output.data) {
+            net.check_holds_exactly(output);
+            ports.push_back({name, output.dims, total_size(ports)});
+            parts.push_back(reshaped(output, {output.size()}));
+            parts.back().type = has_floats ? output.type : net.floating();
+        } else {
+            throw refusal("the output {} is computed by way of integers or labels that are not supported",
+                          excerpt(name));
         }
     }
     if (total_size(ports) == 0) {
-        throw refusal("the model gives no floating-point numbers, and outputs of other types are not supported");
+        throw refusal("the model gives no numbers, and outputs of other types are not supported");
     }
-    return {ports, net.layer_of(joined(net, parts, 0))};
+    return {ports, parts, net.layer_of(joined(net, parts, 0))};
 }
 
 std::vector<state_pair> pair_state(const std::vector<port>& inputs, const std::vector<port>& outputs,
@@ -160,13 +172,21 @@ std::vector<state_pair> pair_state(const std::vector<port>& inputs, const std::v
         }
         pairs.push_back({input, output});
     }
-    const auto is_state = [&](const port& output) {
-        return std::ranges::any_of(pairs, [&](const state_pair& pair) { return pair.output.first == output.first; });
-    };
-    if (pairs.size() == inputs.size() || std::ranges::all_of(outputs, is_state)) {
+    if (pairs.size() == inputs.size() ||
+        std::ranges::all_of(outputs, [&](const port& output) { return is_state(output, pairs); })) {
         throw refusal("--state leaves the stream no input or no output of its own");
     }
     return pairs;
+}
+
+std::vector<value> without_state(const joined_output& output, const std::vector<state_pair>& state) {
+    std::vector<value> seen;
+    for (std::size_t i = 0; i < output.ports.size(); ++i) {
+        if (!is_state(output.ports[i], state)) {
+            seen.push_back(output.parts[i]);
+        }
+    }
+    return seen;
 }
 
 } // namespace ctnn::importer::onnx

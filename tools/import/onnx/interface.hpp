@@ -30,8 +30,11 @@ named_values split_input(const model& source, const std::vector<port>& inputs, d
 
 struct joined_output {
     std::vector<port> ports;
+    std::vector<value> parts; // one for each port
     std::size_t layer;
 };
+
+// Of the floating-point outputs or, if there are none, of the integers and truths.
 joined_output join_outputs(const model& source, const translation& done, draft& net, notes& remarks);
 
 // An output that comes back as an input at the next step.
@@ -40,5 +43,8 @@ struct state_pair {
 };
 std::vector<state_pair> pair_state(const std::vector<port>& inputs, const std::vector<port>& outputs,
                                    const options& given);
+
+// The outputs that a caller sees, where a stream keeps the state.
+std::vector<value> without_state(const joined_output& output, const std::vector<state_pair>& state);
 
 } // namespace ctnn::importer::onnx

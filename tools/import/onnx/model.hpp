@@ -49,6 +49,7 @@ struct model {
     std::set<std::string> floating_outputs; // as declared
     named_values weights;
     std::map<std::string, graph> functions;
+    std::set<std::filesystem::path> external_files; // that hold weights
     std::int64_t stored_numbers = 0;
 };
 

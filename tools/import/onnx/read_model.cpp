@@ -51,9 +51,22 @@ std::string full_name(const std::string& domain, const std::string& name, const 
            (overload.empty() || overload.back().empty() ? "" : ':' + overload.back());
 }
 
+// Of several versions of one domain, ONNX's text takes the highest and ONNX Runtime the last.
 std::int64_t own_opset(const auto& imports, std::int64_t otherwise) {
-    const auto own = std::ranges::find_if(imports, [](const auto& entry) { return is_own_domain(entry.domain()); });
-    return own == imports.end() ? otherwise : own->version();
+    integers versions;
+    for (const auto& entry : imports) {
+        if (is_own_domain(entry.domain())) {
+            versions.push_back(entry.version());
+        }
+    }
+    if (versions.empty()) {
+        return otherwise;
+    }
+    if (versions.back() != std::ranges::max(versions)) {
+        throw refusal("the model imports the opsets {}, and runtimes disagree on which counts; keep one",
+                      shown(versions));
+    }
+    return versions.back();
 }
 
 template <class List>
@@ -122,7 +135,7 @@ private:
     }
 
     template <class Stored>
-    std::vector<double> read_numbers(const TensorProto& proto, std::size_t count, const auto& typed_field) const {
+    std::vector<double> read_numbers(const TensorProto& proto, std::size_t count, const auto& typed_field) {
         static_assert(std::endian::native == std::endian::little, "ONNX stores the lowest byte first");
         std::string external;
         if (proto.data_location() == TensorProto::EXTERNAL) {
@@ -131,6 +144,7 @@ private:
                 entries[entry.key()] = entry.value();
             }
             external = read_external_data(file_, entries, count * sizeof(Stored));
+            result_.external_files.insert(file_.parent_path() / entries["location"]);
         }
         const std::string& bytes = external.empty() ? proto.raw_data() : external;
         if (bytes.empty()) {
@@ -187,7 +201,7 @@ private:
         case AttributeProto::FLOATS:
             result_.stored_numbers += proto.floats_size();
             return without_nan(list_of(element::float32, proto.floats()));
-        case AttributeProto::INTS: return list_of(element::integer, proto.ints());
+        case AttributeProto::INTS: return list_of(element::int64, proto.ints());
         case AttributeProto::STRING: return texts_of({proto.s()});
         case AttributeProto::STRINGS: return texts_of({proto.strings().begin(), proto.strings().end()});
         case AttributeProto::TENSOR: return read_tensor(proto.t());
@@ -268,8 +282,8 @@ element element_of(std::int64_t data_type) {
     switch (data_type) {
     case TensorProto::FLOAT: return element::float32;
     case TensorProto::DOUBLE: return element::float64;
-    case TensorProto::INT32:
-    case TensorProto::INT64: return element::integer;
+    case TensorProto::INT32: return element::int32;
+    case TensorProto::INT64: return element::int64;
     case TensorProto::BOOL: return element::truth;
     case TensorProto::STRING: return element::text;
     default: throw refusal("the type {} is not supported", type_name(data_type));

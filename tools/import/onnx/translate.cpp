@@ -1,6 +1,7 @@
 #include "translate.hpp"
 
 #include "limits.hpp"
+#include "operators/integers.hpp"
 #include "operators/operators.hpp"
 
 #include <algorithm>
@@ -66,6 +67,10 @@ public:
             read.insert(step.inputs.begin(), step.inputs.end());
         }
         read.erase("");
+        if (here.body.opset > newest_opset) { // Its operators may mean something else.
+            found_.add(fmt::format("opset {} is newer than this version knows; export with opset {} or earlier",
+                                   here.body.opset, newest_opset));
+        }
         for (const node& step : here.body.nodes) {
             count(step.inputs, step.outputs, step.attributes.size() + step.references.size());
             maybe_values outputs =
@@ -82,7 +87,7 @@ public:
         return outputs;
     }
 
-    std::optional<value> labels;
+    std::optional<class_labels> labels;
 
 private:
     // A function may be called many times over, so a node also counts by the length of its lists and names.
@@ -180,7 +185,7 @@ private:
             op.is_read.push_back(read.contains(name));
         }
         try {
-            return is_ready ? outputs_of(known, op) : maybe_values{};
+            return is_ready ? outputs_of(step.kind, known, op) : maybe_values{};
         } catch (const too_much_work&) {
             throw;
         } catch (const refusal& fault) {
@@ -189,8 +194,8 @@ private:
         }
     }
 
-    static maybe_values outputs_of(const operation& known, const call& op) {
-        const results outputs = known.translate(op);
+    static maybe_values outputs_of(const std::string& kind, const operation& known, const call& op) {
+        const results outputs = by_element_type(kind, known, op);
         for (std::size_t i = outputs.size(); i < op.is_read.size(); ++i) {
             if (op.is_read[i]) {
                 throw refusal("its output {} is not supported", i + 1);

@@ -12,20 +12,26 @@
 
 namespace ctnn::importer::onnx {
 
-enum class element : std::uint8_t { float32, float64, integer, truth, text };
+enum class element : std::uint8_t { float32, float64, int32, int64, truth, text };
 
 constexpr bool is_floating(element type) { return type == element::float32 || type == element::float64; }
+constexpr bool is_integer(element type) { return type == element::int32 || type == element::int64; }
+
+// Integers of the type lie from minus this up to, but not including, this.
+constexpr double integer_limit(element type) { return type == element::int32 ? 0x1p31 : 0x1p63; }
 
 // A double holds every float exactly, and every integer that can be a length or an index.
 using numbers = std::shared_ptr<const std::vector<double>>;
 
-// With no data, texts or layer, it is a computed integer, such as a predicted label. No layer can read that.
+// With no data, texts or layer, it is what the network does not compute, such as a predicted label.
 struct value {
-    element type = element::integer;
+    element type = element::int64;
     shape dims{};
     numbers data{};
     std::shared_ptr<const std::vector<std::string>> texts{};
-    std::optional<std::size_t> layer{}; // It gives these numbers in this order, though perhaps in another shape.
+    std::optional<std::size_t> layer{};     // It gives these numbers in this order, though perhaps in another shape.
+    double bound = 1;                       // No integer or truth that the layer gives is larger in size.
+    std::optional<std::size_t> argmax_of{}; // It is the place of the first largest number in all of that layer.
 
     [[nodiscard]] std::int64_t size() const { return size_of(dims); }
     [[nodiscard]] std::size_t rank() const { return dims.size(); }

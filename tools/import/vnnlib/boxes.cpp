@@ -72,7 +72,8 @@ struct lower_limit {
 };
 
 template <class T>
-std::optional<unsafe_box> box_of(const conjunction& conditions, std::size_t inputs, notes& remarks) {
+std::optional<unsafe_box> box_of(const conjunction& conditions, const query& given, notes& remarks) {
+    const std::size_t inputs = given.inputs;
     unsafe_box box;
     std::vector<lower_limit<T>> below(inputs);
     std::vector<lower_limit<T>> above(inputs);
@@ -95,7 +96,8 @@ std::optional<unsafe_box> box_of(const conjunction& conditions, std::size_t inpu
         T upper = 0 - *above[i].least;
         if (lower > upper) {
             const double width = -above[i].real - below[i].real;
-            if (width < 0 || !std::isfinite(lower - upper) || (width == 0 && (below[i].strict || above[i].strict))) {
+            if (given.input_types[i] != element_type::real || width < 0 || !std::isfinite(lower - upper) ||
+                (width == 0 && (below[i].strict || above[i].strict))) {
                 return std::nullopt;
             }
             lower = upper = std::clamp(static_cast<T>(below[i].real + (width / 2)), upper, lower);
@@ -120,8 +122,7 @@ std::vector<unsafe_box> unsafe_boxes(const query& given, scalar_type scalar, not
 
     std::vector<unsafe_box> boxes;
     for (const conjunction& one : cases) {
-        if (const auto box =
-                (scalar == scalar_type::float32 ? box_of<float> : box_of<double>)(one, given.inputs, remarks)) {
+        if (const auto box = (scalar == scalar_type::float32 ? box_of<float> : box_of<double>)(one, given, remarks)) {
             boxes.push_back(*box);
         }
     }

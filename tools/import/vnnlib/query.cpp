@@ -5,12 +5,11 @@
 #include "syntax.hpp"
 
 #include <algorithm>
-#include <cfenv>
+#include <array>
 #include <charconv>
-#include <cstdlib>
+#include <map>
 #include <optional>
 #include <span>
-#include <string>
 #include <utility>
 
 namespace ctnn::importer::vnnlib {
@@ -28,46 +27,12 @@ std::optional<std::size_t> whole_number(std::string_view word) {
     return error == std::errc{} && end == word.data() + word.size() ? std::optional(number) : std::nullopt;
 }
 
-// The doubles on either side of a decimal, or the one that equals it. `strtod` follows the rounding mode.
-std::optional<range> decimal_number(std::string_view word) {
-    if (word.empty() || word.find_first_not_of("0123456789+-.eE") != std::string_view::npos) {
-        return std::nullopt;
-    }
-    const std::string text(word);
-    char* end = nullptr;
-    std::fesetround(FE_DOWNWARD);
-    const double lower = std::strtod(text.c_str(), &end);
-    std::fesetround(FE_UPWARD);
-    const double upper = std::strtod(text.c_str(), &end);
-    std::fesetround(FE_TONEAREST);
-    return *end == '\0' ? std::optional(range{lower, upper}) : std::nullopt;
-}
-
-linear_sum scaled(linear_sum sum, const range& factor) {
-    for (auto& [name, one] : sum.factors) {
-        one = one * factor;
-    }
-    sum.constant = sum.constant * factor;
-    return sum;
-}
-
-void add(linear_sum& total, const linear_sum& more) {
-    for (const auto& [name, factor] : more.factors) {
-        range& one = total.factors[name];
-        one = one + factor;
-        if (one.magnitude() == 0) {
-            total.factors.erase(name);
-        }
-    }
-    total.constant = total.constant + more.constant;
-}
-
 formula negated(formula given) {
     given.kind = given.kind == form::all        ? form::any
                  : given.kind == form::any      ? form::all
                  : given.kind == form::positive ? form::not_negative
                                                 : form::positive;
-    given.sum = scaled(given.sum, {-1, -1});
+    given.sum = -given.sum;
     for (formula& part : given.parts) {
         part = negated(std::move(part));
     }
@@ -100,13 +65,16 @@ private:
     struct tensor {
         variable first;
         std::vector<std::size_t> shape;
+        element_type type = element_type::real;
     };
 
-    void declare(const expression& name, const expression& type, const tensor& declared, std::size_t size) {
-        if (!is_one_of(type.word, {"Real", "real", "float32", "float64"})) {
+    void declare(const expression& name, const expression& type, tensor declared, std::size_t size) {
+        const std::optional<element_type> known_type = element_type_named(type.word);
+        if (!known_type) {
             throw refusal("line {}: {} has the type {}, but only Real, float32 and float64 can be proved", name.line,
                           excerpt(name.word), excerpt(type.word));
         }
+        declared.type = *known_type;
         const std::size_t most = declared.first.is_output ? most_outputs : most_inputs;
         if (declared.first.index >= most || size > most - declared.first.index) {
             throw refusal("line {}: the limit is {} {}", name.line, most,
@@ -117,6 +85,10 @@ private:
         }
         std::size_t& count = declared.first.is_output ? outputs_ : result.inputs;
         count = std::max(count, declared.first.index + size);
+        if (!declared.first.is_output) {
+            result.input_types.resize(count);
+            std::ranges::fill(std::span(result.input_types).subspan(declared.first.index, size), declared.type);
+        }
     }
 
     void declare_number(const expression& name, const expression& type) {
@@ -159,7 +131,7 @@ private:
         if (found == names_.end()) {
             throw refusal("line {}: {} is neither a number nor declared", name.line, excerpt(name.word));
         }
-        const auto& [first, shape] = found->second;
+        const auto& [first, shape, type] = found->second;
         bool fits = indices.size() == shape.size();
         std::size_t offset = 0;
         for (std::size_t axis = 0; fits && axis < shape.size(); ++axis) {
@@ -174,14 +146,29 @@ private:
         return {first.is_output, first.index + offset};
     }
 
-    // What follows the operator of a list.
-    [[nodiscard]] std::vector<linear_sum> operands(const expression& list, std::size_t least) const {
+    // The type of the variables in an expression, if it has any.
+    [[nodiscard]] std::optional<element_type> type_of(const expression& given) const {
+        const auto named = names_.find(given.word);
+        std::optional<element_type> type = named == names_.end() ? std::nullopt : std::optional(named->second.type);
+        for (const expression& item : given.items) {
+            const std::optional<element_type> other = type_of(item);
+            if (type && other && type != other) {
+                throw refusal("line {}: the variables of one comparison must have one element type", item.line);
+            }
+            type = type ? type : other;
+        }
+        return type;
+    }
+
+    // What follows the operator of a list. With `only_sign`, no more than the sign of each has to be right.
+    [[nodiscard]] std::vector<linear_sum> operands(const expression& list, std::size_t least, element_type type,
+                                                   bool only_sign = false) const {
         std::vector<linear_sum> found;
         for (std::size_t i = 1; i < list.items.size(); ++i) {
             const expression& item = list.items[i];
             if (item.word.empty()) {
-                found.push_back(arithmetic(item));
-            } else if (const auto number = decimal_number(item.word)) {
+                found.push_back(arithmetic(item, type, only_sign));
+            } else if (const auto number = decimal_number(item.word, type)) {
                 found.push_back({{}, *number});
             } else {
                 const bool indexed = i + 1 < list.items.size() && list.items[i + 1].word == "[";
@@ -195,20 +182,25 @@ private:
         return found;
     }
 
-    [[nodiscard]] linear_sum arithmetic(const expression& list) const {
+    [[nodiscard]] linear_sum arithmetic(const expression& list, element_type type, bool only_sign) const {
         const std::string_view sign = list.head();
         if (!is_one_of(sign, {"+", "-", "*", "/"})) {
             throw refusal("line {}: {} is not one of + - * /", list.line, excerpt(sign));
         }
-        const std::vector<linear_sum> parts = operands(list, sign == "/" ? 2 : 1);
-        linear_sum total = sign == "-" && parts.size() == 1 ? scaled(parts[0], {-1, -1}) : parts[0];
+        std::vector<linear_sum> parts = operands(list, sign == "/" ? 2 : 1, type);
+        if (sign == "+" || sign == "-") {
+            for (std::size_t i = parts.size() == 1 ? 0 : 1; sign == "-" && i < parts.size(); ++i) {
+                parts[i] = -parts[i];
+            }
+            // Rounding never changes the sign of a sum of two, so a - b > 0 is exactly a > b.
+            return sum_of(parts, only_sign && parts.size() == 2 ? element_type::real : type);
+        }
+        linear_sum total = parts[0];
         for (const linear_sum& part : std::span(parts).subspan(1)) {
-            if (sign == "+" || sign == "-") {
-                add(total, sign == "+" ? part : scaled(part, {-1, -1}));
-            } else if (part.factors.empty()) {
-                total = scaled(total, sign == "*" ? part.constant : part.constant.reciprocal());
-            } else if (sign == "*" && total.factors.empty()) {
-                total = scaled(part, total.constant);
+            if (part.is_constant()) {
+                total = product_of(total, sign[0], part.constant, type);
+            } else if (sign == "*" && total.is_constant()) {
+                total = product_of(part, '*', total.constant, type);
             } else {
                 throw refusal("line {}: this {} is not linear", list.line, sign == "*" ? "product" : "quotient");
             }
@@ -216,13 +208,23 @@ private:
         return total;
     }
 
+    [[nodiscard]] std::vector<linear_sum> sides_of(const expression& list) const {
+        const element_type type = type_of(list).value_or(element_type::real);
+        std::vector<linear_sum> sides = operands(list, 2, type);
+        if (sides.size() > 2 || sides[0].is_zero() == sides[1].is_zero()) {
+            return sides;
+        }
+        const std::size_t other = sides[0].is_zero() ? 1 : 0;
+        sides[other] = operands(list, 2, type, true)[other];
+        return sides;
+    }
+
     static formula comparison(const expression& list, const linear_sum& left, const linear_sum& right) {
-        linear_sum lead = left;
-        add(lead, scaled(right, {-1, -1}));
+        const linear_sum lead = sum_of(std::array{left, -right}, element_type::real);
         const auto is_too_large = [](const range& number) { return number.magnitude() > 0x1p200; };
         if (is_too_large(lead.constant) ||
             std::ranges::any_of(lead.factors, [&](const auto& one) { return is_too_large(one.second); })) {
-            throw refusal("line {}: a number here is beyond 2^200, or is divided by zero", list.line);
+            throw refusal("line {}: a number here is beyond its type or 2^200, or is divided by zero", list.line);
         }
         const std::string_view sign = list.head();
         const formula at_least{form::not_negative, {}, lead};
@@ -243,7 +245,7 @@ private:
                 made.parts.push_back(denied ? negated(condition(item)) : condition(item));
             }
         } else if (is_one_of(head, {"<", "<=", ">", ">=", "=", "==", "!="})) {
-            const std::vector<linear_sum> sides = operands(given, 2);
+            const std::vector<linear_sum> sides = sides_of(given);
             if (head == "!=" && sides.size() > 2) {
                 throw refusal("line {}: != takes two operands", given.line);
             }

@@ -1,29 +1,15 @@
 // What a VNN-LIB file asserts: the unsafe set, as linear comparisons joined by "and" and "or".
 #pragma once
 
-#include <ctnn/math/range.hpp>
+#include "element_type.hpp"
+#include "linear_sum.hpp"
 
-#include <compare>
 #include <cstddef>
 #include <cstdint>
-#include <map>
 #include <string_view>
 #include <vector>
 
 namespace ctnn::importer::vnnlib {
-
-struct variable {
-    bool is_output;
-    std::size_t index;
-
-    friend auto operator<=>(const variable&, const variable&) = default;
-};
-
-// Numbers are ranges, since most decimals lie between two doubles.
-struct linear_sum {
-    std::map<variable, math::range> factors;
-    math::range constant{0, 0};
-};
 
 struct formula {
     enum class form : std::uint8_t { all, any, positive, not_negative };
@@ -37,6 +23,7 @@ struct formula {
 
 struct query {
     std::size_t inputs = 0;
+    std::vector<element_type> input_types; // one for each input
     formula unsafe{formula::form::all, {}, {}};
 };
 

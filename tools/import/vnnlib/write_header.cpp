@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <vector>
 
 namespace ctnn::importer::vnnlib {
@@ -70,6 +71,9 @@ private:
 
 std::string write_header(std::string_view text, std::string_view name, scalar_type scalar, notes& remarks) {
     const query given = read_query(text);
+    if (std::ranges::count(given.input_types, element_type::float64) != 0) { // A box of floats would leave inputs out.
+        scalar = scalar_type::float64;
+    }
     const std::string_view type = keyword_for(scalar);
     const auto limits = [&](const std::vector<double>& numbers) {
         return fmt::format("std::array<{}, {}>{{{}}}", type, numbers.size(), number_literals(numbers, scalar));

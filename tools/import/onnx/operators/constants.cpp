@@ -29,7 +29,7 @@ results shape_of_input(const call& op) {
     };
     const std::int64_t start = place(op.integer("start", 0));
     return op.net.tabulate(
-        element::integer, {std::max(start, place(op.integer("end", rank))) - start},
+        element::int64, {std::max(start, place(op.integer("end", rank))) - start},
         [&](std::int64_t i) { return static_cast<double>(dims[static_cast<std::size_t>(start + i)]); });
 }
 
@@ -52,9 +52,32 @@ results remainder(const call& op) {
     const value b = expanded(op.net, op.constant(1), dims);
     const bool has_sign_of_divisor = op.integer("fmod", 0) == 0;
     return op.net.tabulate(a.type, dims, [&](std::int64_t i) {
-        const double rest = std::fmod(a.at(i), b.at(i));
+        const double rest = std::fmod(exactly_known(a.type, a.at(i)), exactly_known(b.type, b.at(i)));
         return has_sign_of_divisor && rest != 0 && (rest < 0) != (b.at(i) < 0) ? rest + b.at(i) : rest;
     });
+}
+
+// An int64 wraps round to an int32. A float that is out of range gives what the processor likes.
+double as_integer(element from, element to, double number) {
+    const double whole = std::trunc(number);
+    if (whole >= -integer_limit(to) && whole < integer_limit(to)) {
+        return whole;
+    }
+    if (is_floating(from)) {
+        throw refusal("its result is undefined, since {} is out of the integer type's range", number);
+    }
+    return static_cast<std::int32_t>(static_cast<std::int64_t>(exactly_known(from, number)));
+}
+
+value computed_as_integer(const call& op, value x, element type) {
+    if (is_floating(x.type)) {
+        x = truncated(op.net, x); // Exact at any size, but too large to compute with unless it is clipped.
+        x.bound = integer_limit(type);
+    } else if (x.bound >= integer_limit(type)) {
+        x.layer = std::nullopt; // It might wrap round.
+    }
+    x.type = type;
+    return x;
 }
 
 value cast(const call& op, element type) {
@@ -67,19 +90,24 @@ value cast(const call& op, element type) {
     }
     if (x.data) {
         return op.net.tabulate(type, x.dims, [&](std::int64_t i) {
-            return type == element::truth     ? (x.at(i) != 0 ? 1 : 0)
-                   : type == element::integer ? std::trunc(x.at(i))
-                                              : x.at(i);
+            if (type == element::truth) {
+                return x.at(i) != 0 ? 1.0 : 0.0;
+            }
+            return is_integer(type) ? as_integer(x.type, type, x.at(i)) : x.at(i);
         });
     }
     if (x.layer && type == element::truth) {
-        return combined(op.net, "is_above", applied(op.net, "abs_", x), op.net.filled({}, 0));
+        const value is_zero = combined(op.net, "is_at_least", op.net.filled({}, 0), applied(op.net, "abs_", x));
+        return negated(op.net, is_zero); // So a NaN is true.
+    }
+    if (x.layer && is_integer(type)) {
+        return computed_as_integer(op, x, type);
     }
     if (x.layer && is_floating(type) && type != op.net.floating() && !op.net.ignores_precision) {
         throw refusal(
             "a cast between float and double is not supported; pass --double to compute in double throughout");
     }
-    return {.type = type, .dims = x.dims, .layer = is_floating(type) ? x.layer : std::nullopt};
+    return {.type = type, .dims = x.dims, .layer = x.layer};
 }
 
 results dropout(const call& op) {

@@ -140,40 +140,31 @@ results shrink(const call& op) {
 
 results ceiling(const call& op) { return negative(op, applied(op.net, "floor_", negative(op, op.tensor(0)))); }
 
-results hyperbolic(const call& op, const std::string& kind) {
-    const value half = by_number(op, "subtract", op.tensor(0), std::numbers::ln2); // Halved first, e^x overflows later.
-    const value other_half = by_number(op, "subtract", negative(op, op.tensor(0)), std::numbers::ln2);
-    const value rising = applied(op.net, "exp_", half);
-    return combined(op.net, kind, rising, applied(op.net, "exp_", other_half));
-}
-
-// log(x + √(x² + offset)), for x of 0 or more
-value area_function(const call& op, const value& x, double offset) {
-    const value root = applied(op.net, "sqrt_", by_number(op, "add", applied(op.net, "squared", x), offset));
-    return applied(op.net, "log_", combined(op.net, "add", root, x));
-}
-
-results area_sine(const call& op) {
-    return odd_function(op, [&](const value& x) { return area_function(op, applied(op.net, "relu", x), 1); });
-}
-
-results area_tangent(const call& op) {
-    const auto logarithm = [&](const value& x) { return applied(op.net, "log_", by_number(op, "add", x, 1)); };
-    return by_number(op, "multiply", odd_function(op, logarithm), 0.5);
-}
-
 results tangent(const call& op) {
     const value sine = applied(op.net, "sin_", op.tensor(0));
     return combined(op.net, "divide", sine, applied(op.net, "cos_", op.tensor(0)));
 }
 
-// 2 atan(x / (1 + √((1 - x) (1 + x)))), which has no pole at either end
-value arc_sine(const call& op) {
+// atan(y / (x + radius)): half the angle of a point on a circle. It has no pole while x is 0 or more.
+value half_angle(const call& op, const value& x, const value& y, double radius) {
+    return applied(op.net, "atan_", combined(op.net, "divide", y, by_number(op, "add", x, radius)));
+}
+
+// The angle of the point (√((1 - x) (1 + x)), x).
+results arc_sine(const call& op) {
     const value& x = op.tensor(0);
     const value below = applied(op.net, "scaled", x, {-1, 1});
     const value root = applied(op.net, "sqrt_", combined(op.net, "multiply", below, by_number(op, "add", x, 1)));
-    return by_number(op, "multiply",
-                     applied(op.net, "atan_", combined(op.net, "divide", x, by_number(op, "add", root, 1))), 2);
+    return by_number(op, "multiply", half_angle(op, root, x, 1), 2);
+}
+
+// Twice the angle of the point (√(1 + x), √(1 - x)). π / 2 - asin x would cancel near 1.
+results arc_cosine(const call& op) {
+    const auto root = [&](double sign) {
+        return applied(op.net, "sqrt_", applied(op.net, "scaled", op.tensor(0), {sign, 1}));
+    };
+    const value across = root(1);
+    return by_number(op, "multiply", half_angle(op, across, root(-1), std::numbers::sqrt2), 4);
 }
 
 results mean(const call& op) {
@@ -198,23 +189,19 @@ results binarizer(const call& op) {
 operations elementwise_operators() {
     return {
         {"Abs", {1, "", unary<"abs_">}},
-        {"Acos",
-         {1, "",
-          [](const call& op) -> results {
-              return applied(op.net, "scaled", arc_sine(op), {-1, std::numbers::pi / 2});
-          }}},
-        {"Acosh", {1, "", [](const call& op) -> results { return area_function(op, op.tensor(0), -1); }}},
+        {"Acos", {1, "", arc_cosine}},
+        {"Acosh", {1, "", unary<"acosh_">}},
         {"Add", {2, "", binary<"add">}},
         {"And", {2, "", binary<"multiply">}},
-        {"Asin", {1, "", [](const call& op) -> results { return arc_sine(op); }}},
-        {"Asinh", {1, "", area_sine}},
+        {"Asin", {1, "", arc_sine}},
+        {"Asinh", {1, "", unary<"asinh_">}},
         {"Atan", {1, "", unary<"atan_">}},
-        {"Atanh", {1, "", area_tangent}},
+        {"Atanh", {1, "", unary<"atanh_">}},
         {"Ceil", {1, "", ceiling}},
         {"Celu", {1, "alpha", celu}},
         {"Clip", {3, "min max", clip}},
         {"Cos", {1, "", unary<"cos_">}},
-        {"Cosh", {1, "", [](const call& op) { return hyperbolic(op, "add"); }}},
+        {"Cosh", {1, "", unary<"cosh_">}},
         {"Div", {2, "", binary<"divide">}},
         {"Elu", {1, "alpha", elu}},
         {"Equal", {2, "", [](const call& op) -> results { return equal(op); }}},
@@ -248,7 +235,7 @@ operations elementwise_operators() {
         {"Sigmoid", {1, "", unary<"sigmoid">}},
         {"Sign", {1, "", sign}},
         {"Sin", {1, "", unary<"sin_">}},
-        {"Sinh", {1, "", [](const call& op) { return hyperbolic(op, "subtract"); }}},
+        {"Sinh", {1, "", unary<"sinh_">}},
         {"Softplus", {1, "", unary<"softplus">}},
         {"Softsign", {1, "", softsign}},
         {"Sqrt", {1, "", unary<"sqrt_">}},

@@ -1,6 +1,7 @@
-// The operators with which a classifier turns scores into labels. The network ends at the scores, and the labels
-// become a constant beside it.
+// The operators with which a classifier turns scores into labels. The network ends at the scores, or at the place of
+// the best, and the labels become a constant beside it.
 #include "operators.hpp"
+#include "unicode.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -8,24 +9,53 @@
 namespace ctnn::importer::onnx {
 namespace {
 
-void keep_labels(const call& op, const value& labels) {
+void keep_labels(const call& op, const value& labels, std::optional<std::size_t> scores) {
     const auto is_exact = [](double label) { return std::abs(label) < 0x1p53; };
     if (is_floating(labels.type) || (labels.data ? !std::ranges::all_of(*labels.data, is_exact) : !labels.texts)) {
         throw refusal("only labels that are constant texts, or integers below 2^53, are supported");
     }
+    if (labels.texts && !std::ranges::all_of(*labels.texts, is_utf8)) {
+        throw refusal("a class label is not UTF-8");
+    }
     const auto same = [](const auto& a, const auto& b) { return a == b || (a && b && *a == *b); };
-    if (op.labels && !(same(op.labels->data, labels.data) && same(op.labels->texts, labels.texts))) {
+    if (op.labels && !(same(op.labels->names.data, labels.data) && same(op.labels->names.texts, labels.texts))) {
         throw refusal("a second list of class labels is not supported");
     }
-    op.labels = labels;
+    if (!op.labels) {
+        op.labels = class_labels{labels};
+    }
+    op.labels->scores.push_back(scores);
 }
 
+// Each place that holds the extreme keeps its rank and the others get 0, so the largest rank left names the winner.
+template <bool Largest>
 results index_of_extreme(const call& op) {
-    shape dims = with(op.tensor(0).dims, op.axis(0), 1);
-    if (op.integer("keepdims", 1) == 0) {
-        dims.erase(dims.begin() + static_cast<std::ptrdiff_t>(op.axis(0)));
+    const value& x = op.tensor(0);
+    const std::size_t axis = op.axis(0);
+    if (x.data) {
+        std::ranges::for_each(*x.data, [&](double number) { exactly_known(x.type, number); });
     }
-    return value{.dims = dims};
+    const value extreme = reduced(op.net, Largest ? "max_along" : "min_along", x, {axis});
+    const value wins = combined(op.net, "is_at_least", Largest ? x : extreme, Largest ? extreme : x);
+
+    const auto last = static_cast<double>(x.dims[axis] - 1);
+    const bool prefers_last = op.integer("select_last_index", 0) != 0;
+    const value ranks =
+        op.net.tabulate(element::int64, with(shape(x.rank(), 1), axis, x.dims[axis]), [&](std::int64_t i) {
+            return prefers_last ? static_cast<double>(i) : last - static_cast<double>(i);
+        });
+    const value best = reduced(op.net, "max_along", combined(op.net, "only_where", ranks, wins), {axis});
+
+    value index = prefers_last ? best : applied(op.net, "scaled", best, {-1, last});
+    index.type = element::int64;
+    index.bound = last;
+    if (Largest && !prefers_last && index.size() == 1) {
+        index.argmax_of = x.layer;
+    }
+    if (op.integer("keepdims", 1) == 0) {
+        index.dims.erase(index.dims.begin() + static_cast<std::ptrdiff_t>(axis));
+    }
+    return index;
 }
 
 results array_feature_extractor(const call& op) {
@@ -35,7 +65,7 @@ results array_feature_extractor(const call& op) {
     if (places.data) {
         return reshaped(taken(op.net, op.tensor(0), table.rank() - 1, op.list(1)), dims);
     }
-    keep_labels(op, table);
+    keep_labels(op, table, places.argmax_of);
     return value{.type = table.type, .dims = dims};
 }
 
@@ -45,7 +75,7 @@ results zip_map(const call& op) {
         op.attributes.begin()->second.size() != scores.dims[axis_among(-1, scores.rank())]) {
         throw refusal("it needs one label for each score");
     }
-    keep_labels(op, op.attributes.begin()->second);
+    keep_labels(op, op.attributes.begin()->second, scores.layer);
     return scores;
 }
 
@@ -53,8 +83,8 @@ results zip_map(const call& op) {
 
 operations label_operators() {
     return {
-        {"ArgMax", {1, "axis keepdims select_last_index", index_of_extreme}},
-        {"ArgMin", {1, "axis keepdims select_last_index", index_of_extreme}},
+        {"ArgMax", {1, "axis keepdims select_last_index", index_of_extreme<true>}},
+        {"ArgMin", {1, "axis keepdims select_last_index", index_of_extreme<false>}},
         {"ai.onnx.ml.ArrayFeatureExtractor", {2, "", array_feature_extractor}},
         {"ai.onnx.ml.ZipMap", {1, "classlabels_int64s classlabels_strings", zip_map}},
     };
