@@ -61,6 +61,7 @@ set(onnx_sources
     onnx/shape.cpp
     onnx/spelling.cpp
     onnx/translate.cpp
+    onnx/unrolled_state.cpp
     onnx/operators/constants.cpp
     onnx/operators/elementwise.cpp
     onnx/operators/integers.cpp

@@ -95,7 +95,7 @@ void check_for_captions(const table& data, std::optional<std::size_t> class_colu
             };
             const record& middle = data.rows[data.rows.size() / 2];
             if (is_caption(row.cells[column]) && rows_like(row) == 1 &&
-                (column != class_column || rows_like(middle) > 2)) {
+                (column != class_column || rows_like(middle) > 1)) {
                 throw refusal("{}: {} looks like the caption of a row of totals; {}", data.place(row, column),
                               excerpt(row.cells[column]), advice);
             }

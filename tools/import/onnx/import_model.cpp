@@ -22,24 +22,51 @@ scalar_type precision_of(const model& source, bool ignores_precision, faults& fo
     return has_float ? scalar_type::float32 : scalar_type::float64;
 }
 
+struct translated_model {
+    draft net;
+    std::vector<port> inputs;
+    translation done;
+};
+
+translated_model translated(const model& source, const options& given, draft net,
+                            const std::vector<std::string>& state_inputs, faults& found, notes& remarks) {
+    std::vector<port> inputs = input_ports(source, given, found, remarks);
+    const named_values parts = split_input(source, inputs, net);
+    unrolled_state unrolled{.may_stream = may_have_open_sequence(source)};
+    for (const std::string& name : state_inputs) {
+        unrolled.before.push_back(parts.at(name).value());
+    }
+    translation done = translate(source, parts, unrolled, net, found);
+    found.refuse_if_any();
+    return {std::move(net), std::move(inputs), std::move(done)};
+}
+
 } // namespace
 
 made_header import_model(const request& job, notes& remarks) {
     faults found;
-    const model source = read_model(job.input, found);
+    model source = read_model(job.input, found);
     if (source.main.inputs.empty()) {
         found.add("the model has no inputs");
     }
     const bool wants_double = job.scalar == scalar_type::float64;
     const scalar_type original = precision_of(source, wants_double, found);
-    draft net(wants_double ? job.scalar : original, most_folded(source.stored_numbers));
-    net.ignores_precision = wants_double;
+    draft blank(wants_double ? job.scalar : original, most_folded(source.stored_numbers));
+    blank.ignores_precision = wants_double;
 
-    const std::vector<port> inputs = input_ports(source, job.onnx, found, remarks);
-    const translation done = translate(source, split_input(source, inputs, net), net, found);
-    found.refuse_if_any();
+    options given = job.onnx;
+    translated_model whole = translated(source, given, blank, {}, found, remarks);
+    // The input is the first layer, so state that comes to light in translating takes a second pass.
+    if (!whole.done.unrolled_states.empty()) {
+        const std::vector<std::string> state_inputs = add_state_ports(source, given, whole.done.unrolled_states);
+        notes repeated;
+        whole = translated(source, given, blank, state_inputs, found, repeated);
+        remarks.emplace_back("a recurrent cell is unrolled for one step, so a ctnn::stream must carry its state; for "
+                             "whole sequences, give --dim their length");
+    }
+    auto& [net, inputs, done] = whole;
     const joined_output output = join_outputs(source, done, net, remarks);
-    const std::vector<state_pair> state = pair_state(inputs, output.ports, job.onnx);
+    const std::vector<state_pair> state = pair_state(inputs, output.ports, given);
     const std::optional<value> labels = labels_for(without_state(output, state), done.labels, net, remarks);
     recognize_functions(net);
 

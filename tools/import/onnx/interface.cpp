@@ -108,6 +108,13 @@ std::vector<port> input_ports(const model& source, const options& given, faults&
     return ports;
 }
 
+bool may_have_open_sequence(const model& source) {
+    return std::ranges::any_of(source.inputs, [](const declared_input& input) {
+        return std::ranges::any_of(input.dims,
+                                   [](const dimension& dim) { return !dim.length && !says_batch(dim.name); });
+    });
+}
+
 named_values split_input(const model& source, const std::vector<port>& inputs, draft& net) {
     const std::int64_t size = std::max<std::int64_t>(total_size(inputs), 1);
     const shape dims = inputs.size() == 1 ? squeezed(inputs[0].dims) : shape{size};
@@ -145,6 +152,11 @@ joined_output join_outputs(const model& source, const translation& done, draft& 
             throw refusal("the output {} is computed by way of integers or labels that are not supported",
                           excerpt(name));
         }
+    }
+    for (std::size_t i = 0; i < source.added_outputs.size(); ++i) {
+        const value& state = done.unrolled_states.at(i);
+        ports.push_back({source.added_outputs[i], {state.size()}, total_size(ports)});
+        parts.push_back(reshaped(state, {state.size()}));
     }
     if (total_size(ports) == 0) {
         throw refusal("the model gives no numbers, and outputs of other types are not supported");

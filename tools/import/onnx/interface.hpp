@@ -25,6 +25,9 @@ inline std::int64_t total_size(const std::vector<port>& ports) {
 // With the batch as 1, and other dynamic lengths as the user gave them.
 std::vector<port> input_ports(const model& source, const options& given, faults& found, notes& remarks);
 
+// Whether an input has a dynamic axis that is not called the batch, and so may count the steps of a sequence.
+bool may_have_open_sequence(const model& source);
+
 // Adds the draft's first layer, and gives each input's part of it.
 named_values split_input(const model& source, const std::vector<port>& inputs, draft& net);
 

@@ -47,6 +47,7 @@ struct model {
     graph main;
     std::vector<declared_input> inputs;     // without the weights, and without those that were refused
     std::set<std::string> floating_outputs; // as declared
+    std::vector<std::string> added_outputs; // that give the state of unrolled cells, after the graph's own
     named_values weights;
     std::map<std::string, graph> functions;
     std::set<std::filesystem::path> external_files; // that hold weights

@@ -88,6 +88,7 @@ public:
     }
 
     std::optional<class_labels> labels;
+    unrolled_state unrolled;
 
 private:
     // A function may be called many times over, so a node also counts by the length of its lists and names.
@@ -162,7 +163,7 @@ private:
             is_ready = false;
         };
 
-        call op{net_, labels, here.body.opset, {}, {}, {}};
+        call op{net_, labels, unrolled, here.body.opset, {}, {}, {}};
         if (op.opset < known.first_opset && !step.kind.starts_with("ai.onnx.ml.")) {
             report(
                 fmt::format("opset {} is not supported; export with opset {} or later", op.opset, known.first_opset));
@@ -212,12 +213,14 @@ private:
 
 } // namespace
 
-translation translate(const model& source, const named_values& inputs, draft& net, faults& found) {
+translation translate(const model& source, const named_values& inputs, unrolled_state unrolled, draft& net,
+                      faults& found) {
     scope whole{source.main, source.weights, {}, {}};
     whole.values.insert(inputs.begin(), inputs.end());
     translator walk(source, net, found);
+    walk.unrolled = std::move(unrolled);
     auto outputs = walk.run(whole);
-    return {std::move(outputs), walk.labels};
+    return {std::move(outputs), walk.labels, walk.unrolled.after};
 }
 
 } // namespace ctnn::importer::onnx

@@ -81,7 +81,13 @@ public:
 
     // Steps x features in; steps x width out, or with `with_cells` steps x 2 width.
     [[nodiscard]] value run(const value& x, const std::vector<value>& state, bool with_cells) const {
-        return is_usual() ? as_layer(x, state, with_cells) : step_by_step(x, state, with_cells);
+        if (is_usual()) {
+            return as_layer(x, state, with_cells);
+        }
+        const bool is_one_of_a_stream =
+            op_.unrolled.may_stream && x.dims[0] == 1 && x.layer && op_.text("direction", "forward") == "forward" &&
+            std::ranges::all_of(state, [](const value& part) { return part.data != nullptr; });
+        return is_one_of_a_stream ? step_of_stream(x, state, with_cells) : step_by_step(x, state, with_cells);
     }
 
 private:
@@ -132,6 +138,20 @@ private:
             steps.push_back(with_cells ? joined(net_, state, 1) : state[0]);
         }
         return joined(net_, steps, 0);
+    }
+
+    [[nodiscard]] value step_of_stream(const value& x, std::vector<value> state, bool with_cells) const {
+        unrolled_state& carried = op_.unrolled;
+        const value first = joined(net_, state, 1);
+        if (carried.after.size() < carried.before.size()) {
+            const value now = plus(reshaped(carried.before[carried.after.size()], first.dims), first);
+            for (std::int64_t part = 0; value & one : state) {
+                one = gates(now, part++);
+            }
+        }
+        const value next = step_by_step(x, state, state.size() > 1);
+        carried.after.push_back(combined(net_, "subtract", next, first));
+        return with_cells ? next : gates(next, 0);
     }
 
     // The gates are update, reset and candidate.
