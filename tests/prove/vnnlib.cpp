@@ -57,8 +57,11 @@ TEST_CASE("constants and arithmetic follow the declared element type") {
         {"float32", "(> Y[0] 1.00000005960464477539062501)", "out<0> > 1.0000001192092896)"},
         {"float32", "(> (- Y[0] Y[1]) 0.0)", "!(ctnn::out<0> - ctnn::out<1> > 0.0)"},
         {"float32", "(> (* -2.0 Y[0]) Y[1])", "!(-2.0 * ctnn::out<0> - ctnn::out<1> > 0.0)"},
-        {"float32", "(> (+ Y[0] Y[1]) 1.0)", "range{0.99999988"},
-        {"float32", "(> (* 3.0 Y[0]) 1.0)", "range{2.9999996"},
+        {"float32", "(> (+ Y[0] Y[1]) 1.0)", "out<0> + ctnn::out<1> > 1.0000000596046448)"}, // 1 + 2^-24
+        {"float32", "(<= 1.0 (* 3.0 Y[0]))", "!(3.0 * ctnn::out<0> >= 0.9999999701976776)"}, // 1 - 2^-25
+        {"float32", "(>= (+ Y[0] Y[1]) 16777218.0)", "out<1> > 16777217.0)"}, // The tie goes to 16777216.
+        {"float32", "(> (+ Y[0] Y[1]) X)", "range{0.99999988"},
+        {"float32", "(> (* 3.0 Y[0]) Y[1])", "range{2.9999996"},
         {"float32", "(> X 0.5) (< X 0.50000006) (> Y[0] 0)", "refused: the box is empty"},
         {"float32", "(> Y[0] 1e39)", "refused: line 1: a number here is beyond its type"},
     }));

@@ -16,4 +16,4 @@ static_assert(ctnn::prove(difference{{.weights = {{0.99F, -1}}, .biases = {-0.15
 constexpr ctnn::network<ctnn::input<1>, ctnn::dense<1>> identity{{.weights = {{1}}, .biases = {0}}};
 static_assert(ctnn::prove(identity, typed_tenth).verdict == ctnn::verdict::violated);
 static_assert(ctnn::prove(identity, typed_tenth).counterexample[0] == 0.1F);
-static_assert(ctnn::prove(identity, typed_sum).verdict != ctnn::verdict::holds);
+static_assert(ctnn::prove(identity, typed_sum).verdict == ctnn::verdict::violated);

@@ -1,5 +1,6 @@
 #include "element_type.hpp"
 
+#include <bit>
 #include <cfenv>
 #include <cstdlib>
 #include <limits>
@@ -66,6 +67,12 @@ math::range computed(const math::range& a, char sign, const math::range& b, elem
         return applied(a, sign, b, a * b.reciprocal());
     }
     return (type == element_type::float32 ? computed_in<float> : computed_in<double>)(a.lower, sign, b.lower);
+}
+
+rounding_interval rounding_to(float number) {
+    const auto halfway_to = [number](double neighbour) { return (number + neighbour) / 2; };
+    return {{halfway_to(math::next_below(number)), halfway_to(math::next_above(number))},
+            std::bit_cast<std::uint32_t>(number) % 2 == 0};
 }
 
 rounding_error rounding_of(element_type type) {

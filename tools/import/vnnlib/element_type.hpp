@@ -20,6 +20,13 @@ std::optional<math::range> decimal_number(std::string_view word, element_type ty
 // `a sign b` for two constants of the type, where the sign is one of + - * /.
 math::range computed(const math::range& a, char sign, const math::range& b, element_type type);
 
+// The reals whose nearest float is `number`. A tie goes to the even float, so only that one has its ends.
+struct rounding_interval {
+    math::range reals;
+    bool has_ends;
+};
+rounding_interval rounding_to(float number);
+
 // One rounding multiplies its result by a number in `factor` and, if that underflows, adds one in `offset`.
 struct rounding_error {
     math::range factor{1, 1};

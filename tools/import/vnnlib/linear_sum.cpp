@@ -34,6 +34,11 @@ bool is_power_of_two(const range& number) {
 
 } // namespace
 
+bool linear_sum::is_exact() const {
+    return constant.width() == 0 &&
+           std::ranges::all_of(factors, [](const auto& one) { return one.second.width() == 0; });
+}
+
 linear_sum operator-(const linear_sum& sum) { return scaled(sum, {-1, -1}); }
 
 linear_sum sum_of(std::span<const linear_sum> terms, element_type type) {

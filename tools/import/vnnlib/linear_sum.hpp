@@ -26,6 +26,7 @@ struct linear_sum {
 
     [[nodiscard]] bool is_constant() const { return factors.empty(); }
     [[nodiscard]] bool is_zero() const { return is_constant() && constant.magnitude() == 0; }
+    [[nodiscard]] bool is_exact() const;
 };
 
 linear_sum operator-(const linear_sum& sum);

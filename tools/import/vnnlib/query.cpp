@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cstdint>
+#include <limits>
 #include <map>
 #include <optional>
 #include <span>
@@ -38,6 +40,43 @@ formula negated(formula given) {
     }
     return given;
 }
+
+// left >= right and left > right, of which every comparison is made.
+struct order {
+    formula at_least, above;
+
+    [[nodiscard]] order mirrored() const { return {negated(above), negated(at_least)}; }
+};
+
+order exact_order(const expression& list, const linear_sum& left, const linear_sum& right) {
+    const linear_sum lead = sum_of(std::array{left, -right}, element_type::real);
+    const auto is_too_large = [](const range& number) { return number.magnitude() > 0x1p200; };
+    if (is_too_large(lead.constant) ||
+        std::ranges::any_of(lead.factors, [&](const auto& one) { return is_too_large(one.second); })) {
+        throw refusal("line {}: a number here is beyond its type or 2^200, or is divided by zero", list.line);
+    }
+    return {{form::not_negative, {}, lead}, {form::positive, {}, lead}};
+}
+
+// Of `left`, once it is rounded to a float, and a constant. That is exact, where an allowance for rounding is not.
+order rounded_order(const expression& list, const linear_sum& left, float right) {
+    const auto [reals, has_ends] = rounding_to(right);
+    const order first = exact_order(list, left, {{}, {reals.lower, reals.lower}});
+    const order last = exact_order(list, left, {{}, {reals.upper, reals.upper}});
+    return has_ends ? order{first.at_least, last.above} : order{first.above, last.at_least};
+}
+
+formula comparison(std::string_view sign, const order& sides) {
+    if (sign[0] == '=' || sign[0] == '!') {
+        const formula equal{form::all, {sides.at_least, negated(sides.above)}, {}};
+        return sign[0] == '=' ? equal : negated(equal);
+    }
+    const order meant = sign[0] == '>' ? sides : sides.mirrored();
+    return sign.ends_with('=') ? meant.at_least : meant.above;
+}
+
+// Which rounding of an operand's last operation to leave out, since the caller accounts for it.
+enum class unrounded : std::uint8_t { nothing, sum, sum_or_product };
 
 class interpreter {
 public:
@@ -160,14 +199,14 @@ private:
         return type;
     }
 
-    // What follows the operator of a list. With `only_sign`, no more than the sign of each has to be right.
+    // What follows the operator of a list.
     [[nodiscard]] std::vector<linear_sum> operands(const expression& list, std::size_t least, element_type type,
-                                                   bool only_sign = false) const {
+                                                   unrounded last = unrounded::nothing) const {
         std::vector<linear_sum> found;
         for (std::size_t i = 1; i < list.items.size(); ++i) {
             const expression& item = list.items[i];
             if (item.word.empty()) {
-                found.push_back(arithmetic(item, type, only_sign));
+                found.push_back(arithmetic(item, type, last));
             } else if (const auto number = decimal_number(item.word, type)) {
                 found.push_back({{}, *number});
             } else {
@@ -182,19 +221,20 @@ private:
         return found;
     }
 
-    [[nodiscard]] linear_sum arithmetic(const expression& list, element_type type, bool only_sign) const {
+    [[nodiscard]] linear_sum arithmetic(const expression& list, element_type type, unrounded last) const {
         const std::string_view sign = list.head();
         if (!is_one_of(sign, {"+", "-", "*", "/"})) {
             throw refusal("line {}: {} is not one of + - * /", list.line, excerpt(sign));
         }
         std::vector<linear_sum> parts = operands(list, sign == "/" ? 2 : 1, type);
+        const bool is_one_operation = parts.size() == 2;
         if (sign == "+" || sign == "-") {
             for (std::size_t i = parts.size() == 1 ? 0 : 1; sign == "-" && i < parts.size(); ++i) {
                 parts[i] = -parts[i];
             }
-            // Rounding never changes the sign of a sum of two, so a - b > 0 is exactly a > b.
-            return sum_of(parts, only_sign && parts.size() == 2 ? element_type::real : type);
+            return sum_of(parts, is_one_operation && last != unrounded::nothing ? element_type::real : type);
         }
+        type = is_one_operation && last == unrounded::sum_or_product ? element_type::real : type;
         linear_sum total = parts[0];
         for (const linear_sum& part : std::span(parts).subspan(1)) {
             if (part.is_constant()) {
@@ -208,32 +248,24 @@ private:
         return total;
     }
 
-    [[nodiscard]] std::vector<linear_sum> sides_of(const expression& list) const {
-        const element_type type = type_of(list).value_or(element_type::real);
-        std::vector<linear_sum> sides = operands(list, 2, type);
-        if (sides.size() > 2 || sides[0].is_zero() == sides[1].is_zero()) {
-            return sides;
+    // Of the operands `left` and `left + 1` of a comparison, which are `sides`.
+    [[nodiscard]] order order_of(const expression& list, std::span<const linear_sum> sides, std::size_t left,
+                                 element_type type) const {
+        const bool is_mirrored = sides[left].is_constant();
+        const std::size_t computed = is_mirrored ? left + 1 : left;
+        const linear_sum& limit = sides[is_mirrored ? left : left + 1];
+        if (sides.size() > 2 || !limit.is_constant() || sides[computed].is_constant() || sides[computed].is_exact()) {
+            return exact_order(list, sides[left], sides[left + 1]);
         }
-        const std::size_t other = sides[0].is_zero() ? 1 : 0;
-        sides[other] = operands(list, 2, type, true)[other];
-        return sides;
-    }
-
-    static formula comparison(const expression& list, const linear_sum& left, const linear_sum& right) {
-        const linear_sum lead = sum_of(std::array{left, -right}, element_type::real);
-        const auto is_too_large = [](const range& number) { return number.magnitude() > 0x1p200; };
-        if (is_too_large(lead.constant) ||
-            std::ranges::any_of(lead.factors, [&](const auto& one) { return is_too_large(one.second); })) {
-            throw refusal("line {}: a number here is beyond its type or 2^200, or is divided by zero", list.line);
-        }
-        const std::string_view sign = list.head();
-        const formula at_least{form::not_negative, {}, lead};
-        const formula above{form::positive, {}, lead};
-        if (sign[0] == '=' || sign[0] == '!') {
-            const formula equal{form::all, {at_least, negated(above)}, {}};
-            return sign[0] == '=' ? equal : negated(equal);
-        }
-        return sign == ">=" ? at_least : sign == ">" ? above : negated(sign == "<" ? at_least : above);
+        // Rounding never changes the sign of a sum of two, so a - b > 0 is exactly a > b.
+        const linear_sum side = limit.is_zero() ? operands(list, 2, type, unrounded::sum)[computed] : sides[computed];
+        const bool is_rounded = type == element_type::float32 && !side.is_exact() &&
+                                limit.constant.magnitude() < std::numeric_limits<float>::max();
+        const order found = is_rounded
+                                ? rounded_order(list, operands(list, 2, type, unrounded::sum_or_product)[computed],
+                                                static_cast<float>(limit.constant.lower))
+                                : exact_order(list, side, limit);
+        return is_mirrored ? found.mirrored() : found;
     }
 
     [[nodiscard]] formula condition(const expression& given) const {
@@ -245,12 +277,13 @@ private:
                 made.parts.push_back(denied ? negated(condition(item)) : condition(item));
             }
         } else if (is_one_of(head, {"<", "<=", ">", ">=", "=", "==", "!="})) {
-            const std::vector<linear_sum> sides = sides_of(given);
+            const element_type type = type_of(given).value_or(element_type::real);
+            const std::vector<linear_sum> sides = operands(given, 2, type);
             if (head == "!=" && sides.size() > 2) {
                 throw refusal("line {}: != takes two operands", given.line);
             }
             for (std::size_t i = 1; i < sides.size(); ++i) {
-                made.parts.push_back(comparison(given, sides[i - 1], sides[i]));
+                made.parts.push_back(comparison(head, order_of(given, sides, i - 1, type)));
             }
         } else if (given.word != "true" && given.word != "false") {
             throw refusal("line {}: {} is not a comparison, or one of and, or, not, =>", given.line,
