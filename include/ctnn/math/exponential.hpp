@@ -23,10 +23,11 @@ inline constexpr auto spread = [] {
 }();
 
 /// 2^n, for an integer n that has had `rounder` added.
+/// Not `V(bits)`: GCC 12 cannot evaluate that cast where the lanes of a long vector happen to rise in equal steps.
 template <lanes V>
 constexpr V power_of_two(const V& rounded_n) {
     using F = format<element_of<V>>;
-    return V((bits_of<V>(rounded_n) + F::bias) << F::mantissa_bits);
+    return __builtin_bit_cast(V, (bits_of<V>(rounded_n) + F::bias) << F::mantissa_bits);
 }
 
 enum class exponential_kind : std::uint8_t { exp, sigmoid, tanh };
@@ -67,7 +68,8 @@ struct exponential_formula {
 
         if constexpr (Kind == S::sigmoid) { // 1 / (1 + e^-x), where 2^-n goes straight into an exponent.
             const V above = even + odd;
-            return above / (above + V(bits_of<V>(even - odd) - (bits_of<V>(rounded_n) << F::mantissa_bits)));
+            return above / (above + __builtin_bit_cast(V, bits_of<V>(even - odd) -
+                                                              (bits_of<V>(rounded_n) << F::mantissa_bits)));
         } else if constexpr (Kind == S::tanh) { // (e^2x - 1) / (e^2x + 1). Near zero it is odd / even: nothing cancels.
             const V power = power_of_two(rounded_n);
             const V sum = 1 + power;
