@@ -24,12 +24,47 @@ static_assert(proved<small, setosa>);
 
 // A count from 0 to 16, less 128, is already the byte.
 constexpr auto reader = network<input<64>, dense<32, relu>, dense<10>>::random(1);
-constexpr auto on_pixels = quantize(reader, digits, {.input = {.scale = 1, .zero = -128}});
+constexpr auto on_pixels = quantize(reader, digits, {.rows = 100, .input = {.scale = 1, .zero = -128}});
 constexpr auto integers = on_pixels.integers;
 static_assert(sizeof integers == 2704 && on_pixels.weight_bytes == sizeof on_pixels);
 
 constexpr auto narrow = network<input<64>, dense<2>>::random(1);
 constexpr auto staged = quantized<narrow, digits>;
+
+// The logits lie 11 apart, so that the exponents of the softmax's table fall in equal steps.
+constexpr network<input<1>, dense<2>, softmax> chooser{{.weights = {{1}, {-1}}, .biases = {0, 0}}};
+constexpr sample<1, 1> far_apart[] = {{{5.5F}, {0}}};
+static_assert(quantize(chooser, far_apart)({5.5F})[0] > 0.99F);
+
+// The same in floats: each number is half the one before.
+constexpr auto halvings = [] {
+    math::values<float, 64> x{};
+    for (std::size_t i = 0; i < 64; ++i) {
+        x.at[i] = -0.6931472F * static_cast<float>(i);
+    }
+    return math::mapped(math::exp, x);
+}();
+static_assert(halvings.at[63] > 0x1p-63F * 0.9999F && halvings.at[63] < 0x1p-63F * 1.0001F);
+
+// A wild reading is clipped in the compiler as it is at run time.
+constexpr auto with_outlier = [] {
+    std::array<sample<1, 1>, 40> rows{};
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        rows[i].input[0] = i == 7 ? -9999 : (static_cast<float>(i) / 20) - 1;
+    }
+    return rows;
+}();
+constexpr auto clipped = quantize(chooser, with_outlier);
+static_assert(clipped({0.5F})[0] > 0.72F && clipped({0.5F})[0] < 0.74F); // 1 / (1 + 1 / e)
+
+// Each box makes the prover search 1,200 tables from end to end.
+constexpr auto many_lookups = [] {
+    constexpr sample<1, 1> ends[] = {{{-1}, {0}}, {{1}, {0}}};
+    return quantize(network<input<1>, dense<200, tanh_>, tanh_, tanh_, tanh_, tanh_, tanh_, dense<1>>::random(1), ends);
+}();
+constexpr auto stays_low = for_all(box<1>{.lower = {-1}, .upper = {1}}, out<0> < 100);
+constexpr auto stays_low_thrice = stays_low && stays_low && stays_low;
+static_assert(proved<many_lookups, stays_low_thrice>);
 
 } // namespace
 
@@ -38,8 +73,9 @@ CTNN_QUANTIZED(declared, classifier, iris);
 TEST_CASE("calibration gives the same network in the compiler and at run time") {
     CHECK(quantize(classifier, iris) == small);
     CHECK(declared == small);
-    CHECK(quantize(reader, digits, {.input = {.scale = 1, .zero = -128}}) == on_pixels);
-    CHECK(quantize(narrow, digits, {.rows = digits.size()}) == staged);
+    CHECK(quantize(chooser, with_outlier) == clipped);
+    CHECK(quantize(reader, digits, {.rows = 100, .input = {.scale = 1, .zero = -128}}) == on_pixels);
+    CHECK(quantize(narrow, digits) == staged);
     CHECK_FALSE(quantize(narrow, digits, {.rows = 3}) == staged);
 }
 

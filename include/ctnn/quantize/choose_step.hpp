@@ -99,7 +99,8 @@ auto choose_step(tensor_list<First, More...> /*sources*/) {
     }
 }
 
+/// The step with one encoding for its whole output.
 template <class Graph, class Node>
-using step_for = typename decltype(choose_step<Graph, Node>(typename Node::sources{}))::type;
+using per_tensor_step = typename decltype(choose_step<Graph, Node>(typename Node::sources{}))::type;
 
 } // namespace ctnn::detail::int8

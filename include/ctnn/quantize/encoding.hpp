@@ -50,7 +50,7 @@ constexpr byte encoded(double x, const int8_encoding& encoding) {
 
 /// Spreads the 256 bytes over a range from its lower end up, at a scale no finer than `finest`.
 constexpr int8_encoding spanning(const math::range& range, double finest = 0) {
-    const double resolvable = math::larger(finest_scale, range.magnitude() * 0x1p-20);
+    const double resolvable = math::larger(finest_scale, range.magnitude() * 0x1p-22); // A float holds the zero point.
     const double scale = math::larger(range.width() / 255, math::larger(finest, resolvable));
     return {scale, -128 - nearest(range.lower / scale)};
 }
@@ -87,11 +87,6 @@ struct rescale {
 
     friend constexpr bool operator==(const rescale&, const rescale&) = default;
 };
-
-/// The encoding of sums that were seen in `range`, where one unit of a sum is worth at most `unit`.
-constexpr int8_encoding encoding_of_sums(const math::range& range, double unit) {
-    return spanning(with_zero(range), unit / rescale::most_ratio);
-}
 
 /// The least and the most that each byte of a tensor can be.
 struct byte_ranges {

@@ -7,6 +7,7 @@
 #include <ctnn/quantize/encoding.hpp>
 #include <ctnn/quantize/integer_network.hpp>
 #include <ctnn/quantize/narrowing.hpp>
+#include <ctnn/quantize/status.hpp>
 
 #include <array>
 #include <concepts>
@@ -17,23 +18,6 @@
 
 namespace ctnn {
 namespace detail::int8 {
-
-/// Up to so many inputs of a dense layer are taken for measurements in different units, and more for a signal.
-inline constexpr std::size_t most_separate_features = 32;
-
-/// Which inputs share an encoding. Only a first layer that weighs each channel on its own can make up for several.
-template <class Graph>
-struct input_channels {
-    static constexpr std::size_t size = Graph::first::result::size;
-    static constexpr std::size_t count = dense_alone_reads<Graph, 1> && size <= most_separate_features ? size : 1;
-    static constexpr std::size_t stride = 1;
-};
-
-template <scales_its_input Graph>
-struct input_channels<Graph> {
-    static constexpr std::size_t count = layer_at<Graph, 1>::length;
-    static constexpr std::size_t stride = layer_at<Graph, 1>::stride;
-};
 
 /// Floats to bytes. It never falls as x rises.
 template <class T>
@@ -77,17 +61,37 @@ struct encoder {
     friend constexpr bool operator==(const encoder&, const encoder&) = default;
 };
 
+/// All that an int8 network holds beside its integers.
+template <class T, std::size_t InputChannels, std::size_t OutputChannels>
+struct codec {
+    encoder<T> encoders[InputChannels];
+    T output_scales[OutputChannels]{};
+    std::int32_t output_zeros[OutputChannels]{};
+    std::uint32_t lost_output = 0;
+    int8_status status = int8_status::no_rows;
+    bool inputs_share = false;
+    bool outputs_share = false;
+
+    friend constexpr bool operator==(const codec&, const codec&) = default;
+};
+
 template <class Net>
 class conversion;
 
+template <class Net, class Rows, bool InLanes>
+class calibration_job;
+
 } // namespace detail::int8
 
-/// What `quantize` gives for a `Net`. It converts to false if calibration failed, and then every output is a NaN.
+/// What `quantize` gives for a `Net`. It converts to false if that failed, and then every output is a NaN.
 template <concepts::network Net>
 class int8_network {
     using T = typename Net::value_type;
     using graph = typename Net::graph;
-    using channels = detail::int8::input_channels<graph>;
+    static constexpr detail::int8::channels input_channels = detail::int8::encoding_plan_of<graph>.layouts[0];
+    static constexpr detail::int8::channels output_channels =
+        detail::int8::encoding_plan_of<graph>.layouts[graph::depth];
+    using codec = detail::int8::codec<T, input_channels.count, output_channels.count>;
     using integer_network = detail::int8::integer_network<graph>;
 
 public:
@@ -102,18 +106,30 @@ public:
     static constexpr std::size_t multiply_adds = integer_network::multiply_adds;
     static constexpr bool gives_probabilities = graph::last::layer::gives_probabilities;
     static constexpr std::size_t weight_bytes =
-        sizeof(integer_network) + (channels::count * sizeof(detail::int8::encoder<T>)) + (2 * sizeof(T));
+        ((sizeof(integer_network) + alignof(codec) - 1) / alignof(codec) * alignof(codec)) + sizeof(codec);
     static constexpr std::size_t working_bytes =
         integer_network::working_bytes + sizeof(input_bytes) + sizeof(output_bytes) + sizeof(output_type);
 
-    /// What one call costs the evaluator, in the units of meta/stages.hpp. `bounds` costs about twice as much.
-    static constexpr std::uint64_t effort = (4 * multiply_adds) + integer_network::window_effort +
-                                            (40 * detail::total_of(graph::facts, &detail::node_facts::size)) + 500;
+    /// What one call costs the evaluator, in the units of meta/stages.hpp.
+    static constexpr std::uint64_t call_effort = (4 * multiply_adds) + integer_network::window_effort +
+                                                 (40 * detail::total_of(graph::facts, &detail::node_facts::size)) + 500;
+
+    /// `bounds` costs twice this. It searches a table where a call reads one entry.
+    static constexpr std::uint64_t effort =
+        call_effort + (integer_network::lookups * detail::int8::byte_table::bounds_effort / 2);
 
     /// Bytes to bytes, with no floating-point code: `net.integers(bytes)`.
     integer_network integers;
 
-    [[nodiscard]] constexpr explicit operator bool() const { return output_scale_ != 0; }
+    [[nodiscard]] constexpr explicit operator bool() const { return codec_.status == int8_status::ok; }
+
+    [[nodiscard]] constexpr int8_status status() const { return codec_.status; }
+
+    /// Which output it is, if the status is `lost_output`.
+    [[nodiscard]] constexpr std::size_t lost_output() const { return codec_.lost_output; }
+
+    /// Why it converts to false, in words: `std::puts(net.complaint().data())`.
+    [[nodiscard]] constexpr meta::sentence complaint() const { return detail::int8::explain(status(), lost_output()); }
 
     /// Inputs beyond those that calibration saw saturate. If one is a NaN, so is every output.
     [[nodiscard]] constexpr output_type operator()(const detail::checked_input<graph>& input) const {
@@ -147,7 +163,8 @@ public:
     [[nodiscard]] constexpr output_type decode(const output_bytes& bytes) const {
         output_type output;
         for (std::size_t i = 0; i < output_size; ++i) {
-            output[i] = math::times(static_cast<T>(bytes[i] - output_zero_), output_scale_);
+            const std::size_t c = i / output_channels.stride % output_channels.count;
+            output[i] = math::times(static_cast<T>(bytes[i] - codec_.output_zeros[c]), codec_.output_scales[c]);
         }
         return output;
     }
@@ -155,7 +172,18 @@ public:
     [[nodiscard]] constexpr int8_encoding input_encoding(std::size_t index) const {
         return encoder_for(index).encoding();
     }
-    [[nodiscard]] constexpr int8_encoding output_encoding() const { return {output_scale_, output_zero_}; }
+
+    [[nodiscard]] constexpr int8_encoding output_encoding(std::size_t index) const {
+        return {codec_.output_scales[output_channels.of(index)], codec_.output_zeros[output_channels.of(index)]};
+    }
+
+    /// True of a classifier, whose largest byte is therefore its class.
+    [[nodiscard]] constexpr bool outputs_share_encoding() const { return codec_.outputs_share; }
+
+    /// The encoding that all outputs share. If they share none, its scale is a NaN.
+    [[nodiscard]] constexpr int8_encoding output_encoding() const {
+        return outputs_share_encoding() ? output_encoding(0) : int8_encoding{std::numeric_limits<double>::quiet_NaN()};
+    }
 
     /// For the prover. Encoding and decoding keep the order of numbers, so the ends of each interval suffice.
     constexpr void bounds(math::intervals<T, output_size>& y, const math::intervals<T, input_size>& x) const {
@@ -179,9 +207,11 @@ public:
 
 private:
     friend class detail::int8::conversion<Net>;
+    template <class, class, bool>
+    friend class detail::int8::calibration_job;
 
     [[nodiscard]] [[gnu::always_inline]] constexpr const auto& encoder_for(std::size_t index) const {
-        return encoders_[index / channels::stride % channels::count];
+        return codec_.encoders[index / input_channels.stride % input_channels.count];
     }
 
     constexpr input_bytes encode(const input_type& input, bool& all_numbers) const {
@@ -189,11 +219,19 @@ private:
         const T* from = input.data();
         std::int8_t* to = bytes.data();
         std::size_t i = 0;
-        constexpr std::size_t width = math::processor_width<T, input_size>;
-        if constexpr (channels::count == 1 && width >= 4 && width <= input_size) {
-            while (!__builtin_is_constant_evaluated() && i + width <= input_size &&
-                   encoders_[0].template try_register<width>(to + i, from + i)) {
-                i += width;
+        if constexpr (input_channels.count == 1 || detail::int8::reads_a_signal<graph>) {
+            if (input_channels.count == 1 || codec_.inputs_share) {
+                const auto shared = codec_.encoders[0];
+                constexpr std::size_t width = math::processor_width<T, input_size>;
+                if constexpr (width >= 4 && width <= input_size) {
+                    while (!__builtin_is_constant_evaluated() && i + width <= input_size &&
+                           shared.template try_register<width>(to + i, from + i)) {
+                        i += width;
+                    }
+                }
+                for (; i < input_size; ++i) {
+                    to[i] = shared(from[i], all_numbers);
+                }
             }
         }
         for (; i < input_size; ++i) {
@@ -202,9 +240,7 @@ private:
         return bytes;
     }
 
-    detail::int8::encoder<T> encoders_[channels::count];
-    T output_scale_ = 0;
-    std::int32_t output_zero_ = 0;
+    codec codec_;
 };
 
 } // namespace ctnn

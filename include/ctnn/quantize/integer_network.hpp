@@ -6,8 +6,8 @@
 #include <ctnn/meta/slot.hpp>
 #include <ctnn/network/buffers.hpp>
 #include <ctnn/network/effort.hpp>
-#include <ctnn/quantize/choose_step.hpp>
 #include <ctnn/quantize/encoding.hpp>
+#include <ctnn/quantize/encoding_plan.hpp>
 
 #include <array>
 #include <cstddef>
@@ -74,6 +74,9 @@ public:
     }();
 
     static constexpr std::size_t multiply_adds = added_up({multiply_adds_in<typename Nodes::layer>...});
+
+    static constexpr std::size_t tables = added_up({step_for<Graph, Nodes>::tables...});
+    static constexpr std::size_t lookups = added_up({step_for<Graph, Nodes>::lookups...});
 
     /// What finding the places under windows costs the evaluator, beyond the multiply-adds.
     static constexpr std::uint64_t window_effort = added_up({own_effort<typename Nodes::layer>...});

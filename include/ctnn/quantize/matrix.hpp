@@ -27,14 +27,14 @@ struct matrix {
     /// Of each four inputs, the first row holds 0 and 2 in its two halves, and the second 1 and 3.
     std::int32_t words[2 * quads * columns]{};
 
-    /// Sets every neuron's weight for one input, once. `weights` holds whole numbers.
+    /// Sets every neuron's weight for one input. `weights` holds whole numbers.
     constexpr void set(std::size_t input, const auto* weights) {
         std::int32_t* row = words + row_of(input);
         const bool upper = input % 4 >= 2;
         for (std::size_t c = 0; c < columns; ++c) {
             const auto half = static_cast<std::int32_t>(weights[c]) +
                               (columns + c < Neurons ? 256 * static_cast<std::int32_t>(weights[columns + c]) : 0);
-            row[c] |= upper ? half << 16 : half & 0xFFFF;
+            row[c] = upper ? (row[c] & 0xFFFF) | (half << 16) : (row[c] & ~0xFFFF) | (half & 0xFFFF);
         }
     }
 

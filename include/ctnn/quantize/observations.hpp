@@ -8,20 +8,28 @@
 #include <ctnn/meta/slot.hpp>
 #include <ctnn/network/buffers.hpp>
 #include <ctnn/network/forward.hpp>
+#include <ctnn/quantize/encoding_plan.hpp>
+#include <ctnn/quantize/large_object.hpp>
 #include <ctnn/quantize/steps/activation.hpp>
 #include <ctnn/quantize/steps/step.hpp>
 
 #include <cstddef>
+#include <type_traits>
 
 namespace ctnn::detail::int8 {
+
+constexpr bool has_encoding(const math::range& range) {
+    return math::is_within(range.lower, largest_number) && math::is_within(range.upper, largest_number);
+}
 
 /// Kept number by number, since the evaluator then takes a whole tensor in one operation.
 template <class T, std::size_t Size>
 class extremes {
 public:
-    constexpr void include(const math::values<T, Size>& x, bool first) {
-        if (first) {
+    constexpr void include(const math::values<T, Size>& x) {
+        if (empty_) {
             least_ = most_ = x;
+            empty_ = false;
         } else { // A NaN fails both comparisons, and so stays in `most_` once it is there.
             math::map(
                 least_, []<class V>(const V& old, const V& now) { return math::where(now < old, now, old); }, least_,
@@ -35,23 +43,32 @@ public:
         }
     }
 
+    constexpr void include(const extremes& other) {
+        include(other.least_);
+        include(other.most_);
+    }
+
     [[nodiscard]] constexpr math::range at(std::size_t i) const { return {least_.at[i], most_.at[i]}; }
 
-    /// Over all the numbers, or else `everything` if one was a NaN or too large.
-    [[nodiscard]] constexpr math::range overall() const {
-        math::range all = at(0);
-        for (std::size_t i = 0; i < Size; ++i) {
-            if (!math::is_within(least_.at[i], T(largest_number)) || !math::is_within(most_.at[i], T(largest_number))) {
-                return math::range::everything();
+    /// Over the numbers of one channel, or by default over all. It is `everything` if one was not finite.
+    [[nodiscard]] constexpr math::range over(const channels& layout = {1, Size}, std::size_t channel = 0) const {
+        T least = least_.at[channel * layout.stride];
+        T most = least;
+        for (std::size_t run = channel * layout.stride; run < Size; run += layout.count * layout.stride) {
+            for (std::size_t i = run; i < run + layout.stride; ++i) {
+                if (!math::is_finite(least_.at[i]) || !math::is_finite(most_.at[i])) {
+                    return math::range::everything();
+                }
+                least = least_.at[i] < least ? least_.at[i] : least;
+                most = most_.at[i] > most ? most_.at[i] : most;
             }
-            all = {least_.at[i] < all.lower ? least_.at[i] : all.lower,
-                   most_.at[i] > all.upper ? most_.at[i] : all.upper};
         }
-        return all;
+        return {least, most};
     }
 
 private:
     math::values<T, Size> least_{}, most_{};
+    bool empty_ = true;
 };
 
 template <class Graph, class Nodes = typename Graph::nodes>
@@ -64,32 +81,57 @@ class observations<Graph, hana::basic_tuple<Nodes...>> {
 public:
     extremes<T, Graph::first::result::size> input;
 
-    constexpr void include(const auto& tables, const auto& sample) {
-        separate_buffers<Graph> buffers(sample);
-        input.include(buffers.template at<typename Graph::first::result>(), empty_);
-        static_cast<void>(meta::in_turn{(run<Nodes>(tables, buffers, typename Nodes::sources{}), 0)...});
-        empty_ = false;
+    /// Hands the network's output to `use`.
+    constexpr void include(const auto& tables, const auto& sample, const auto& use) {
+        with_large_object([&] { return separate_buffers<Graph>(sample); },
+                          [&](auto& buffers) {
+                              input.include(buffers.template at<typename Graph::first::result>());
+                              static_cast<void>(
+                                  meta::in_turn{(run<Nodes>(tables, buffers, typename Nodes::sources{}), 0)...});
+                              use(buffers.template at<typename Graph::last::result>());
+                          });
+    }
+
+    constexpr void include(const observations& other) {
+        const auto include_record = [](auto& kept, const auto& more) {
+            kept.sums.include(more.sums);
+            kept.outputs.include(more.outputs);
+        };
+        input.include(other.input);
+        static_cast<void>(meta::in_turn{
+            (include_record(static_cast<record<Nodes>&>(records_), static_cast<const record<Nodes>&>(other.records_)),
+             0)...});
     }
 
     template <class Node>
-    [[nodiscard]] constexpr observed of() const {
-        const record<Node>& kept = records_;
-        const math::range outputs = kept.outputs.overall();
-        return {has_sums<Node> ? kept.sums.overall() : outputs, outputs};
+    [[nodiscard]] constexpr const auto& outputs_of() const {
+        return static_cast<const record<Node>&>(records_).outputs;
     }
 
-    /// There were samples, and every number has an encoding.
-    [[nodiscard]] constexpr bool usable() const {
-        bool bounded = !empty_ && input.overall().is_bounded();
-        for (const observed& layer : {of<Nodes>()...}) {
-            bounded = bounded && layer.sums.is_bounded() && layer.outputs.is_bounded();
+    /// The outputs before their activation.
+    template <class Node>
+    [[nodiscard]] constexpr const auto& sums_of() const {
+        if constexpr (has_sums<Node>) {
+            return static_cast<const record<Node>&>(records_).sums;
+        } else {
+            return outputs_of<Node>();
         }
-        return bounded;
+    }
+
+    template <class Node>
+    [[nodiscard]] constexpr observed of(const channels& layout, std::size_t channel) const {
+        const math::range outputs = outputs_of<Node>().over(layout, channel);
+        return {has_sums<Node> ? sums_of<Node>().over(layout, channel) : outputs, outputs};
     }
 
 private:
+    /// A table needs the range of its sums. A ReLU's matter only where they show how firmly it holds an output at 0.
     template <class Node>
-    static constexpr bool has_sums = requires { requires !only_saturates<typename Node::layer::activation>; };
+    static constexpr bool has_sums = requires {
+        requires !only_saturates<typename Node::layer::activation> ||
+                     (!std::is_same_v<typename Node::layer::activation, linear> &&
+                      encoding_plan_of<Graph>.per_channel[Node::index]);
+    };
 
     template <class Node>
     struct record {
@@ -103,16 +145,15 @@ private:
         auto& y = buffers.template at<typename Node::result>();
         if constexpr (has_sums<Node>) {
             Node::layer::weighted_sums(table_in<Node>(tables), y, buffers.template at<Source>()...);
-            kept.sums.include(y, empty_);
+            kept.sums.include(y);
             math::map(y, Node::layer::activation::forward, y);
         } else {
             Node::layer::forward(table_in<Node>(tables), y, buffers.template at<Source>()...);
         }
-        kept.outputs.include(y, empty_);
+        kept.outputs.include(y);
     }
 
     meta::slots<record<Nodes>...> records_;
-    bool empty_ = true;
 };
 
 } // namespace ctnn::detail::int8

@@ -1,6 +1,5 @@
 // The ways to make an int8 network: a plain call, a chain of constant expressions, and a chain of declarations.
-// Technique: a constant expression that calls a function which is not constexpr fails with that function's name, so a
-// plain call can give a message that depends on values.
+// Technique: all run one job. A plain call in the compiler weighs that job first, and names a longer form if it must.
 #pragma once
 
 #include <ctnn/meta/sentence.hpp>
@@ -8,37 +7,73 @@
 #include <ctnn/meta/stages.hpp>
 #include <ctnn/network/network.hpp>
 #include <ctnn/network/sample.hpp>
+#include <ctnn/quantize/calibration_effort.hpp>
 #include <ctnn/quantize/calibration_job.hpp>
 #include <ctnn/quantize/int8_network.hpp>
+#include <ctnn/quantize/large_object.hpp>
+#include <ctnn/quantize/status.hpp>
 
+#include <cstddef>
 #include <cstdint>
+#include <utility>
 
 namespace ctnn {
 
 namespace detail::int8 {
 
-template <bool InLanes, class Net, class Rows>
-constexpr int8_network<Net> calibrate(const Net& net, const Rows& rows, const int8_options& options) {
-    using job_type = calibration_job<Net, Rows, InLanes>;
-    // Windows cost Clang nearly all of their stated effort, and dense layers a fraction of theirs.
-    constexpr std::uint64_t fitting =
-        (integer_network<typename Net::graph>::window_effort == 0 ? 2 : 1) * meta::stage_budget / job_type::row_effort;
-    constexpr std::uint64_t fewest = 32; // Fewer would misjudge the ranges: better that the compiler gives up.
-    job_type job(net, rows, options, fitting < fewest ? fewest : fitting);
-    job.advance(~std::uint64_t{0});
-    return job.result();
+inline constexpr std::uint64_t unlimited = ~std::uint64_t{0};
+
+/// What the staged forms spend on comparing their result with the float network.
+inline constexpr std::uint64_t staged_comparison_effort = 4 * meta::stage_budget;
+
+template <class Net, class Rows>
+int8_network<Net> quantize_at_run_time(const Net& net, const Rows& rows, const int8_options& options) {
+    return with_large_object(
+        [&] { return calibration_job<Net, Rows, false>(net, rows, options, effort_for<Net, 1>, unlimited); },
+        [](auto& job) {
+            job.advance(unlimited);
+            return job.result();
+        });
 }
 
-/// Not constexpr, so that its name is the compiler's error.
-inline void calibration_met_a_nan_or_a_huge_number_or_a_bad_input_encoding() {}
+template <class Net, class Rows>
+constexpr int8_network<Net> quantize_in_one_expression(const Net& net, const Rows& rows, const int8_options& options) {
+    // Nearly all of Clang's 2^20 steps. One expression frees its memory at the end, so it affords more lanes than a
+    // stage.
+    constexpr std::uint64_t budget = 950'000;
+    constexpr calibration_effort costs = effort_for<Net, 4>;
+    const std::size_t count = rows_to_read(std::size(rows), options);
+    if (costs.least(count) <= budget) {
+        calibration_job<Net, Rows, true> job(net, rows, options, costs, (budget - costs.least(count)) / 2);
+        job.advance(count < fewest_rows_for_fences ? budget : budget - costs.place_fences);
+        if (job.result().status() == int8_status::lost_output) {
+            constexpr std::size_t named = Net::output_size < most_named_outputs ? Net::output_size : most_named_outputs;
+            error_for_lost(job.result().lost_output(), std::make_index_sequence<named>{})();
+        } else if (job.done() && !job.result() && complaint_of<Net, Rows>.empty()) {
+            calibration_met_a_nan_or_a_huge_number_or_a_bad_input_encoding();
+        }
+        if (job.done()) {
+            return job.result();
+        }
+    }
+    const std::uint64_t stages = (effort_for<Net, 1>.least(count) + staged_comparison_effort) / meta::stage_budget;
+    if (stages + 2 < meta::template_stages) {
+        too_many_rows_for_one_constant_expression_so_use_quantized_or_CTNN_QUANTIZED();
+    } else if (stages + 2 < meta::declared_stages) {
+        too_many_rows_for_one_constant_expression_so_use_CTNN_QUANTIZED();
+    } else {
+        too_many_rows_for_the_compiler_so_call_quantize_at_run_time();
+    }
+    return {};
+}
 
 struct quantizing_kind {
     static constexpr const char* as_declarations = "use CTNN_QUANTIZED";
-    static constexpr const char* as_build_step = "calibrate on fewer rows, with int8_options{.rows = ...}";
+    static constexpr const char* as_build_step = "call quantize at run time";
 
     template <concepts::network Net, concepts::data Rows>
     static constexpr auto start(const Net& net, const Rows& rows, const int8_options& options = {}) {
-        return calibration_job<Net, Rows, true>(net, rows, options, std::size(rows));
+        return calibration_job<Net, Rows, true>(net, rows, options, effort_for<Net, 1>, staged_comparison_effort);
     }
 };
 
@@ -48,17 +83,13 @@ struct quantizing_kind {
 template <concepts::network Net, concepts::data Rows>
 [[nodiscard]] constexpr int8_network<Net> quantize(const Net& net, const Rows& rows, const int8_options& options = {}) {
     static_assert(meta::accepted<detail::int8::complaint_of<Net, Rows>>{});
-    if (!__builtin_is_constant_evaluated()) {
-        return detail::int8::calibrate<false>(net, rows, options);
+    if (__builtin_is_constant_evaluated()) {
+        return detail::int8::quantize_in_one_expression(net, rows, options);
     }
-    const int8_network<Net> result = detail::int8::calibrate<true>(net, rows, options);
-    if (!result && detail::int8::complaint_of<Net, Rows>.empty()) {
-        detail::int8::calibration_met_a_nan_or_a_huge_number_or_a_bad_input_encoding();
-    }
-    return result;
+    return detail::int8::quantize_at_run_time(net, rows, options);
 }
 
-/// `quantize` in stages, on every row.
+/// `quantize` in stages, for more rows than one constant expression can read.
 template <const auto& Net, const auto& Rows, const auto&... Options>
 inline constexpr auto quantized =
     meta::staged_result<meta::named_plan<detail::int8::quantizing_kind, Net, Rows, Options...>,

@@ -8,13 +8,55 @@
 
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <type_traits>
 
 namespace ctnn::detail::int8 {
 
-template <class T, class Activation>
+/// Up to so many outputs of an activation get a table each. More would cost too much flash, and share one.
+inline constexpr std::size_t most_separate_tables = 8;
+
+/// A function of a byte. It keeps the extremes of each block of entries, so that `bounds` need not read them all.
+class byte_table {
+    static constexpr int block = 16;
+
+public:
+    /// What `bounds` costs the evaluator at most: two ends of a range entry by entry, and whole blocks between.
+    static constexpr std::uint64_t bounds_effort = 5 * 3 * block;
+
+    constexpr void fill(const auto& outputs, const int8_encoding& encoding) {
+        for (int i = 0; i < 256; ++i) {
+            const byte entry = entries_[i] = encoded(outputs.at[i], encoding);
+            least_[i / block] = i % block == 0 || entry < least_[i / block] ? entry : least_[i / block];
+            most_[i / block] = i % block == 0 || entry > most_[i / block] ? entry : most_[i / block];
+        }
+    }
+
+    [[gnu::always_inline]] constexpr byte operator()(byte x) const { return entries_[x + 128]; }
+
+    constexpr void bounds(byte& lower, byte& upper, byte least_x, byte most_x) const {
+        lower = upper = (*this)(least_x);
+        for (int i = least_x + 129, step = 0; i <= most_x + 128; i += step) {
+            step = i % block == 0 && i + block <= most_x + 129 ? block : 1;
+            const byte least = step == 1 ? entries_[i] : least_[i / block];
+            const byte most = step == 1 ? entries_[i] : most_[i / block];
+            lower = least < lower ? least : lower;
+            upper = most > upper ? most : upper;
+        }
+    }
+
+    friend constexpr bool operator==(const byte_table&, const byte_table&) = default;
+
+private:
+    byte entries_[256]{};
+    byte least_[256 / block]{};
+    byte most_[256 / block]{};
+};
+
+/// An activation as one table for all channels, or as a table for each.
+template <class T, class Activation, std::size_t Tables>
 struct lookup {
-    byte table[256]{};
+    byte_table tables[Tables];
 
     /// Where the activation is flat at an end of the range, as a sigmoid is, sums may as well saturate.
     static constexpr math::range sums_that_matter(const observed& seen) {
@@ -32,23 +74,24 @@ struct lookup {
         return {grid.value(static_cast<int>(first) - 128), grid.value(static_cast<int>(last) - 128)};
     }
 
-    constexpr int8_encoding convert(const observed& seen, const int8_encoding& sums) {
-        const int8_encoding output = spanning(with_zero(seen.outputs));
-        const auto y = outputs_for(sums, seen.sums);
-        for (std::size_t i = 0; i < 256; ++i) {
-            table[i] = encoded(y.at[i], output);
+    /// `sums` may be `output` itself, whose encodings are then replaced.
+    constexpr void convert(const step_output& output, const encoded_tensor& sums) {
+        for (std::size_t c = 0; c < Tables; ++c) {
+            if (c < output.layout.count) {
+                const auto y = outputs_for(sums.encoding_of(c * output.layout.stride), output.seen[c].sums);
+                tables[c].fill(y, output.span(c));
+            } else {
+                tables[c] = tables[0];
+            }
         }
-        return output;
     }
 
-    [[gnu::always_inline]] constexpr byte operator()(byte sum) const { return table[sum + 128]; }
+    [[gnu::always_inline]] constexpr byte operator()(byte sum, std::size_t channel) const {
+        return tables[Tables == 1 ? 0 : channel](sum);
+    }
 
-    constexpr void bounds(byte& lower, byte& upper, byte least_sum, byte most_sum) const {
-        lower = upper = (*this)(least_sum);
-        for (int sum = least_sum + 1; sum <= most_sum; ++sum) {
-            lower = table[sum + 128] < lower ? table[sum + 128] : lower;
-            upper = table[sum + 128] > upper ? table[sum + 128] : upper;
-        }
+    constexpr void bounds(byte& lower, byte& upper, byte least_sum, byte most_sum, std::size_t channel) const {
+        tables[Tables == 1 ? 0 : channel].bounds(lower, upper, least_sum, most_sum);
     }
 
     friend constexpr bool operator==(const lookup&, const lookup&) = default;
@@ -63,16 +106,17 @@ private:
     }
 };
 
-/// After weighted sums these two need no table: the range of a ReLU begins at zero, so saturation does its work.
+/// After weighted sums these two need no table: the range of a ReLU begins at zero or above, so saturation does its
+/// work.
 template <class Activation>
 concept only_saturates = std::same_as<Activation, linear> || std::same_as<Activation, relu>;
 
 struct saturation {
     static constexpr math::range sums_that_matter(const observed& seen) { return seen.outputs; }
-    constexpr int8_encoding convert(const observed& /*seen*/, const int8_encoding& sums) { return sums; }
-    [[gnu::always_inline]] constexpr byte operator()(byte sum) const { return sum; }
+    constexpr void convert(const step_output& /*output*/, const encoded_tensor& /*sums*/) {}
+    [[gnu::always_inline]] constexpr byte operator()(byte sum, std::size_t /*channel*/) const { return sum; }
 
-    constexpr void bounds(byte& lower, byte& upper, byte least_sum, byte most_sum) const {
+    constexpr void bounds(byte& lower, byte& upper, byte least_sum, byte most_sum, std::size_t /*channel*/) const {
         lower = least_sum;
         upper = most_sum;
     }
@@ -80,34 +124,39 @@ struct saturation {
     friend constexpr bool operator==(const saturation&, const saturation&) = default;
 };
 
-template <class T, class Activation>
-using activation_after_sums = std::conditional_t<only_saturates<Activation>, saturation, lookup<T, Activation>>;
+template <class T, class Activation, std::size_t Tables>
+using activation_after_sums = std::conditional_t<only_saturates<Activation>, saturation, lookup<T, Activation, Tables>>;
 
 /// An activation as a layer of its own.
-template <class T, class Layer>
+template <class T, class Layer, bool PerChannel = false>
 struct activation_step : step_defaults {
-    lookup<T, typename Layer::activation> activation;
+    static constexpr std::size_t size = Layer::output.size();
+    using per_channel = activation_step<T, Layer, size <= most_separate_tables>;
 
-    constexpr int8_encoding convert(const auto& /*table*/, const observed& seen, const int8_encoding& source) {
-        return activation.convert(seen, source);
+    static constexpr std::size_t lookups = size;
+    static constexpr std::size_t tables = PerChannel ? size : 1;
+    static constexpr auto takes = PerChannel ? source_encodings::as_output : source_encodings::shared;
+    static constexpr channels output_channels(const channels& /*of_source*/) { return {tables, 1}; }
+
+    lookup<T, typename Layer::activation, tables> activation;
+
+    constexpr void convert(const step_output& output, const auto& /*table*/, const encoded_tensor& source) {
+        activation.convert(output, source);
     }
 
     constexpr void forward(byte* y, const byte* x) const {
         for (std::size_t i = 0; i < size; ++i) {
-            y[i] = activation(x[i]);
+            y[i] = activation(x[i], i);
         }
     }
 
     constexpr void bounds(byte_ranges y, byte_ranges x) const {
         for (std::size_t i = 0; i < size; ++i) {
-            activation.bounds(y.lower[i], y.upper[i], x.lower[i], x.upper[i]);
+            activation.bounds(y.lower[i], y.upper[i], x.lower[i], x.upper[i], i);
         }
     }
 
     friend constexpr bool operator==(const activation_step&, const activation_step&) = default;
-
-private:
-    static constexpr std::size_t size = Layer::output.size();
 };
 
 } // namespace ctnn::detail::int8

@@ -69,12 +69,21 @@ inline constexpr routes<T, Layer, Sizes...> routes_of{};
 /// One source and no constant: the bytes keep their encoding.
 template <class T, class Layer, std::size_t Size>
 struct copy_step : step_defaults {
-    constexpr int8_encoding convert(const auto& /*table*/, const observed& /*seen*/, const int8_encoding& source) {
-        return source;
+    static constexpr auto& found = routes_of<T, Layer, Size>;
+    using per_channel = copy_step;
+
+    static constexpr auto takes = source_encodings::as_output;
+    static constexpr bool keeps_encoding = true;
+
+    static constexpr channels output_channels(const channels& of_source) {
+        return found.in_place || of_source.count == 1 ? of_source : channels{found.size, 1};
+    }
+
+    constexpr void convert(const step_output& output, const auto& /*table*/, const encoded_tensor& source) {
+        output.keep(source, [](std::size_t i) { return found.from[i]; });
     }
 
     constexpr void forward(byte* y, const byte* x) const {
-        constexpr auto& found = routes_of<T, Layer, Size>;
         for (std::size_t i = 0; i < found.size; ++i) {
             if constexpr (found.in_place) {
                 y[i] = x[i];
@@ -85,45 +94,73 @@ struct copy_step : step_defaults {
     }
 };
 
-/// A join or a padding: each source is brought to the output's encoding.
-template <class T, class Layer, std::size_t... Sizes>
-class merge_step : public step_defaults {
+/// A join or a padding. Each source is brought to the output's encoding, or else every number keeps its own.
+template <class T, class Layer, bool PerChannel, std::size_t... Sizes>
+class basic_merge_step : public step_defaults {
     static constexpr auto& found = routes_of<T, Layer, Sizes...>;
 
 public:
     static constexpr meta::sentence complaint = meta::require(found.constants <= 1 && math::is_finite(found.constant),
                                                               "int8 can pad only with one finite number");
 
-    constexpr int8_encoding convert(const auto& /*table*/, const observed& seen, const auto&... source) {
-        double unit = 0;
-        ((unit = math::larger(unit, blend::unit_for(source(0)))), ...);
-        const int8_encoding output = encoding_of_sums(seen.outputs, unit);
-        blend* next = sources_;
-        ((*next++ = blend::of(source(0), {}, output)), ...);
-        constant_ = encoded(found.constant, output);
-        return output;
+    using per_channel = basic_merge_step<T, Layer, true, Sizes...>;
+
+    static constexpr auto takes = PerChannel ? source_encodings::as_output : source_encodings::shared;
+    static constexpr channels output_channels(const channels& /*of_source*/) {
+        return {PerChannel ? found.size : 1, 1};
+    }
+
+    constexpr void convert(const step_output& output, const auto& /*table*/, const auto&... source) {
+        const encoded_tensor sources[] = {source...};
+        if (output.layout.count == 1) {
+            convert_blends(blends_, output, [&](std::size_t s) { return two<meaning>{sources[s](0), {}}; });
+            constant_ = encoded(found.constant, output.encodings[0]);
+            return;
+        }
+        for (blend& unchanged : blends_) {
+            unchanged = blend::of(meaning::of({}), {}, {});
+        }
+        const int8_encoding of_constant = spanning(math::range::of(found.constant));
+        constant_ = encoded(found.constant, of_constant);
+        for (std::size_t i = 0; i < found.size; ++i) {
+            const origin from = origin_of(i);
+            output.encodings[i] = from.source == padded ? of_constant : sources[from.source].encoding_of(from.index);
+        }
     }
 
     constexpr void forward(byte* y, const auto*... x) const {
         const byte* const sources[] = {x...};
-        constexpr std::size_t sizes[] = {Sizes...};
         for (std::size_t i = 0; i < found.size; ++i) {
-            std::size_t index = found.from[i];
-            std::size_t source = 0;
-            for (; source < sizeof...(Sizes) && index >= sizes[source]; ++source) {
-                index -= sizes[source];
-            }
-            y[i] = source == sizeof...(Sizes) ? constant_ : sources_[source](sources[source][index]);
+            const origin from = origin_of(i);
+            y[i] = from.source == padded ? constant_ : blends_[from.source](sources[from.source][from.index]);
         }
     }
 
     static constexpr std::size_t scratch_bytes = sizeof...(Sizes) * (sizeof(byte*) + sizeof(std::size_t));
 
-    friend constexpr bool operator==(const merge_step&, const merge_step&) = default;
+    friend constexpr bool operator==(const basic_merge_step&, const basic_merge_step&) = default;
 
 private:
-    blend sources_[sizeof...(Sizes)];
+    static constexpr std::size_t padded = sizeof...(Sizes); ///< The source of the layer's constant.
+    static constexpr std::size_t sizes[sizeof...(Sizes)] = {Sizes...};
+
+    struct origin {
+        std::size_t source, index;
+    };
+
+    [[gnu::always_inline]] static constexpr origin origin_of(std::size_t output) {
+        origin from{0, found.from[output]};
+        while (from.source != padded && from.index >= sizes[from.source]) {
+            from.index -= sizes[from.source++];
+        }
+        return from;
+    }
+
+    blend blends_[sizeof...(Sizes)];
     byte constant_ = 0;
 };
+
+template <class T, class Layer, std::size_t... Sizes>
+using merge_step = basic_merge_step<T, Layer, false, Sizes...>;
 
 } // namespace ctnn::detail::int8

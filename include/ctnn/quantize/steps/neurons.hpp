@@ -17,7 +17,7 @@
 namespace ctnn::detail::int8 {
 
 /// `Neurons` in `Groups` equal groups that each read a row of their own.
-template <class T, class Activation, std::size_t Inputs, std::size_t Neurons, std::size_t Groups = 1>
+template <class T, class Activation, std::size_t Inputs, std::size_t Neurons, std::size_t Groups, bool PerChannel>
 class neurons {
     static constexpr std::size_t per_group = Neurons / Groups;
     using row = math::values<T, Neurons>;
@@ -26,38 +26,53 @@ public:
     static constexpr meta::sentence complaint = meta::require(
         Inputs <= most_inputs, "a neuron has ", Inputs, " inputs, but its 32-bit sum holds at most ", most_inputs);
 
-    /// Each input's scale goes into its weights, so the inputs need not share one.
-    constexpr int8_encoding convert(const auto& table, const observed& seen, const auto& source) {
-        row unit{}; // What a weight of 1 on one step of an input is worth.
-        for (std::size_t i = 0; i < Inputs; ++i) {
-            const auto widen = [share = static_cast<T>(source(i).scale / 127)](const auto& most, const auto& weight) {
-                const auto needed = math::magnitude(weight * share);
-                return math::where(needed > most, needed, most);
-            };
-            math::map(unit, widen, unit, table.at[i]);
-        }
-        const int8_encoding sums =
-            encoding_of_sums(activation_.sums_that_matter(seen), unit.at[math::index_of_largest(unit.at)]);
-        for (T& one : unit.at) {
-            one = math::nearest_to<T>(math::larger(one, sums.scale * rescale::least_ratio));
-        }
+    /// Whether each neuron can have an encoding of its own.
+    static constexpr bool separable = only_saturates<Activation> || Neurons <= most_separate_tables;
+    static constexpr std::size_t encodings = PerChannel ? Neurons : 1;
+    static constexpr std::size_t tables = only_saturates<Activation> ? 0 : encodings;
 
+    /// Each input's scale goes into its weights, so the inputs need not share one.
+    constexpr void convert(const step_output& output, const auto& table, const auto& source) {
+        row unit{};                        // What a weight of 1 on one step of an input is worth.
         row at_anchors = table.at[Inputs]; // The float neuron's sum where every input is at its anchor,
         row anchor_sums{};                 // and the integer neuron's.
+        for (std::size_t i = 0; i < Inputs; ++i) {
+            const meaning input = source(i);
+            if (input.scale == 0) { // A huge constant must cancel against the bias before smaller terms are added.
+                math::map(at_anchors, add_multiple{static_cast<T>(input.value)}, at_anchors, table.at[i]);
+            } else {
+                math::map(unit, widened{static_cast<T>(input.scale / 127)}, unit, table.at[i]);
+            }
+        }
+
+        const std::size_t count = output.layout.count;
+        for (std::size_t c = 0; c < count; ++c) {
+            const math::range sums = activation_.sums_that_matter(output.seen[c]);
+            const double largest_unit = unit.at[count == 1 ? math::index_of_largest(unit.at) : c];
+            output.encodings[c] =
+                spanning(output.holds_zero && tables == 0 ? with_zero(sums) : sums, largest_unit / rescale::most_ratio);
+        }
+        for (std::size_t n = 0; n < Neurons; ++n) {
+            const double least_unit = output.encodings[n % count].scale * rescale::least_ratio;
+            unit.at[n] = math::nearest_to<T>(math::larger(unit.at[n], least_unit));
+        }
+
         for (std::size_t i = 0; i < Inputs; ++i) {
             const meaning input = source(i);
             const row whole = math::mapped(in_units{static_cast<T>(input.scale)}, table.at[i], unit);
             for (std::size_t group = 0; group < Groups; ++group) {
                 weights_[group].set(i, whole.at + (group * per_group));
             }
-            math::map(at_anchors, add_multiple{static_cast<T>(input.value)}, at_anchors, table.at[i]);
-            math::map(anchor_sums, add_multiple{static_cast<T>(input.anchor)}, anchor_sums, whole);
+            if (input.scale != 0) {
+                math::map(at_anchors, add_multiple{static_cast<T>(input.value)}, at_anchors, table.at[i]);
+                math::map(anchor_sums, add_multiple{static_cast<T>(input.anchor)}, anchor_sums, whole);
+            }
         }
         for (std::size_t n = 0; n < Neurons; ++n) {
-            rescales_[n] =
-                rescale::of(unit.at[n], at_anchors.at[n] - math::times<double>(unit.at[n], anchor_sums.at[n]), sums);
+            const double offset = at_anchors.at[n] - math::times<double>(unit.at[n], anchor_sums.at[n]);
+            rescales_[n] = rescale::of(unit.at[n], offset, output.encodings[n % count]);
         }
-        return activation_.convert(seen, sums);
+        activation_.convert(output, output);
     }
 
     /// Neuron n of the layer writes `y[n * stride]`.
@@ -66,7 +81,7 @@ public:
         const std::size_t first = group * per_group;
         weights_[group].multiply(x, [&]<class Sums>(std::size_t n, const Sums& sums) __attribute__((always_inline)) {
             if constexpr (lanes_in<Sums> == 1) {
-                y[(first + n) * stride] = activation_(rescales_[first + n](sums));
+                y[(first + n) * stride] = activation_(rescales_[first + n](sums), first + n);
             } else {
                 byte bytes[lanes_in<Sums>];
                 store_saturated(bytes, rescaled(sums, rescales_ + first + n, std::make_index_sequence<sizeof bytes>{}));
@@ -75,7 +90,7 @@ public:
                     return;
                 }
                 for (std::size_t lane = 0; lane < sizeof bytes; ++lane) {
-                    y[(first + n + lane) * stride] = activation_(bytes[lane]);
+                    y[(first + n + lane) * stride] = activation_(bytes[lane], first + n + lane);
                 }
             }
         });
@@ -91,13 +106,23 @@ public:
                 most += weight * (weight < 0 ? x.lower : x.upper)[i];
             }
             const std::size_t n = (group * per_group) + neuron;
-            activation_.bounds(y.lower[n * stride], y.upper[n * stride], rescales_[n](least), rescales_[n](most));
+            activation_.bounds(y.lower[n * stride], y.upper[n * stride], rescales_[n](least), rescales_[n](most), n);
         }
     }
 
     friend constexpr bool operator==(const neurons&, const neurons&) = default;
 
 private:
+    /// The unit that one more weight needs too.
+    struct widened {
+        T share;
+
+        constexpr auto operator()(const auto& unit, const auto& weight) const {
+            const auto needed = math::magnitude(weight * share);
+            return math::where(needed > unit, needed, unit);
+        }
+    };
+
     /// A weight as the nearest whole number of units.
     struct in_units {
         T input_scale;
@@ -115,7 +140,7 @@ private:
 
     matrix<Inputs, per_group> weights_[Groups];
     rescale rescales_[Neurons];
-    [[no_unique_address]] activation_after_sums<T, Activation> activation_;
+    [[no_unique_address]] activation_after_sums<T, Activation, encodings> activation_;
 };
 
 } // namespace ctnn::detail::int8

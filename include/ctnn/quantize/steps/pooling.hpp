@@ -15,8 +15,18 @@ template <class Layer>
 struct max_pool_step : step_defaults {
     static constexpr std::size_t scratch_bytes = sizeof(typename Layer::places);
 
-    constexpr int8_encoding convert(const auto& /*table*/, const observed& /*seen*/, const int8_encoding& source) {
-        return source;
+    using per_channel = max_pool_step;
+
+    static constexpr auto takes = source_encodings::per_plane;
+    static constexpr bool keeps_encoding = true;
+    static constexpr bool writes_planes = true;
+
+    static constexpr channels output_channels(const channels& of_source) {
+        return {of_source.count, Layer::window.positions};
+    }
+
+    constexpr void convert(const step_output& output, const auto& /*table*/, const encoded_tensor& source) {
+        output.keep(source, [](std::size_t i) { return i / Layer::window.positions * Layer::window.plane; });
     }
 
     constexpr void forward(byte* y, const byte* x) const {
@@ -31,8 +41,10 @@ struct max_pool_step : step_defaults {
 };
 
 /// Means span less than their inputs do, so they are taken in fractions of a step, and encoded afresh.
-template <class Layer>
+template <class Layer, bool PerChannel = false>
 class average_pool_step : public step_defaults {
+    static constexpr std::size_t positions = Layer::window.positions;
+    static constexpr std::size_t encodings = PerChannel ? Layer::output.size() / positions : 1;
     static constexpr std::int32_t fractions = 128;
     static constexpr std::size_t most_taps = 65'535;
 
@@ -52,28 +64,39 @@ public:
                       " numbers, but a 32-bit sum holds at most ", most_taps);
     static constexpr std::size_t scratch_bytes = sizeof(typename Layer::places);
 
-    constexpr int8_encoding convert(const auto& /*table*/, const observed& seen, const int8_encoding& source) {
-        const int8_encoding output = encoding_of_sums(seen.outputs, source.scale / fractions);
-        zero_ = source.zero;
-        rescale_ = rescale::of(source.scale / fractions, 0, output);
-        return output;
+    using per_channel = average_pool_step<Layer, true>;
+
+    static constexpr auto takes = PerChannel ? source_encodings::per_plane : source_encodings::shared;
+    static constexpr bool writes_planes = true;
+    static constexpr bool pads = divisors[0] != Layer::window.taps_inside(0, false) ||
+                                 divisors[positions - 1] != Layer::window.taps_inside(positions - 1, false);
+    static constexpr channels output_channels(const channels& /*of_source*/) { return {encodings, positions}; }
+
+    constexpr void convert(const step_output& output, const auto& /*table*/, const encoded_tensor& source) {
+        for (std::size_t c = 0; c < encodings; ++c) {
+            const meaning input = source(c * Layer::window.plane);
+            const double unit = input.scale / fractions;
+            anchors_[c] = input.anchor;
+            rescales_[c] = rescale::of(unit, input.value, output.span(c % output.layout.count, unit));
+        }
     }
 
     constexpr void forward(byte* y, const byte* x) const {
         Layer::for_each_window([&](std::size_t i, std::size_t position, const auto& read, std::size_t start) {
+            const std::size_t c = encodings == 1 ? 0 : i / positions;
             std::int32_t total = 0;
             for (std::size_t k = 0; k < read.count; ++k) {
-                total += x[start + read.at[k]] - zero_;
+                total += x[start + read.at[k]] - anchors_[c];
             }
-            y[i] = rescale_(total * fractions / divisors[position]);
+            y[i] = rescales_[c](total * fractions / divisors[position]);
         });
     }
 
     friend constexpr bool operator==(const average_pool_step&, const average_pool_step&) = default;
 
 private:
-    std::int32_t zero_ = 0;
-    rescale rescale_;
+    byte anchors_[encodings]{};
+    rescale rescales_[encodings];
 };
 
 } // namespace ctnn::detail::int8

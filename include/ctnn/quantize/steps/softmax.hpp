@@ -22,10 +22,13 @@ public:
         meta::require(Layer::length <= most_classes, "it has ", Layer::length,
                       " classes, but a 32-bit sum holds at most ", most_classes);
 
-    constexpr int8_encoding convert(const auto& /*table*/, const observed& /*seen*/, const int8_encoding& source) {
+    static constexpr std::size_t tables = 1;
+
+    constexpr void convert(const step_output& output, const auto& /*table*/, const encoded_tensor& source) {
+        const double step = source.encoding_of(0).scale;
         math::values<T, 256> exact;
         for (int below = 0; below < 256; ++below) {
-            exact.at[below] = static_cast<T>(-below * source.scale);
+            exact.at[below] = static_cast<T>(-below * step);
         }
         math::map(exact, math::exp, exact);
         std::int32_t power = 65'535;
@@ -34,7 +37,7 @@ public:
             power = next < power ? next : power;
             powers_[below] = static_cast<std::uint16_t>(power);
         }
-        return {1.0 / 255, -128};
+        output.encodings[0] = {1.0 / 255, -128};
     }
 
     constexpr void forward(byte* y, const byte* x) const {

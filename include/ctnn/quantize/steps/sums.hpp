@@ -5,6 +5,7 @@
 #include <ctnn/layers/view.hpp>
 #include <ctnn/math/range.hpp>
 #include <ctnn/quantize/steps/step.hpp>
+#include <ctnn/quantize/words.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -19,9 +20,13 @@ struct scaled_source {
 
     constexpr meaning operator()(std::size_t index) const {
         const std::size_t channel = index / Layer::stride % Layer::length;
-        const double weight = table.at[0].at[channel];
+        const auto weight = table.at[0].at[channel];
+        const auto bias = table.at[1].at[channel];
         const meaning given = source(index);
-        return {given.scale * weight, given.anchor, math::times(given.value, weight) + table.at[1].at[channel]};
+        if (given.scale == 0) { // A constant may be huge, so it is rounded just as the float layer rounds it.
+            return {0, given.anchor, math::times(weight, static_cast<decltype(weight)>(given.value)) + bias};
+        }
+        return {given.scale * weight, given.anchor, math::times<double>(given.value, weight) + bias};
     }
 };
 
@@ -53,21 +58,39 @@ struct blend {
     friend constexpr bool operator==(const blend&, const blend&) = default;
 };
 
-template <class Layer>
+/// Chooses the encodings of `output`, and the blends that give them. `terms(i)` tells what blend i adds up.
+template <std::size_t Count>
+constexpr void convert_blends(blend (&blends)[Count], const step_output& output, const auto& terms) {
+    const std::size_t count = output.layout.count;
+    for (std::size_t c = 0; c < count; ++c) {
+        double unit = 0;
+        for (std::size_t i = c; i < Count; i += count) {
+            const two<meaning> added = terms(i);
+            unit = math::larger(unit, blend::unit_for(added.first, added.second));
+        }
+        output.span(c, unit);
+    }
+    for (std::size_t i = 0; i < Count; ++i) {
+        const two<meaning> added = terms(i);
+        blends[i] = blend::of(added.first, added.second, output.encodings[i % count]);
+    }
+}
+
+template <class Layer, bool PerChannel = false>
 class scale_shift_step : public step_defaults {
 public:
+    using per_channel = scale_shift_step<Layer, true>;
+
+    static constexpr auto takes = Layer::lines == 1 ? source_encodings::per_number : source_encodings::shared;
+
+    static constexpr channels output_channels(const channels& /*of_source*/) {
+        return {PerChannel ? Layer::length : 1, Layer::stride};
+    }
+
     template <class Table, class Source>
-    constexpr int8_encoding convert(const Table& table, const observed& seen, const Source& source) {
+    constexpr void convert(const step_output& output, const Table& table, const Source& source) {
         const scaled_source<Layer, Table, Source> scaled{table, source};
-        double unit = 0;
-        for (std::size_t c = 0; c < Layer::length; ++c) {
-            unit = math::larger(unit, blend::unit_for(scaled(c * Layer::stride)));
-        }
-        const int8_encoding output = encoding_of_sums(seen.outputs, unit);
-        for (std::size_t c = 0; c < Layer::length; ++c) {
-            channels_[c] = blend::of(scaled(c * Layer::stride), {}, output);
-        }
-        return output;
+        convert_blends(channels_, output, [&](std::size_t c) { return two<meaning>{scaled(c * Layer::stride), {}}; });
     }
 
     constexpr void forward(byte* y, const byte* x) const {
@@ -89,35 +112,45 @@ private:
 };
 
 /// `a + w b`, where `Left` and `Right` are the layers that give a and b.
-template <class Layer, class Left, class Right>
+template <class Layer, class Left, class Right, bool PerChannel = false>
 class sum_step : public step_defaults {
+    static constexpr std::size_t size = Layer::output.size();
+    static constexpr std::size_t encodings = PerChannel ? size : 1;
+
+    /// A blend for each number suits a list of measurements, and would cost a whole picture too much flash.
+    static constexpr bool separable = size <= 64 && Left::output.size() == size && Right::output.size() == size;
+
 public:
-    constexpr int8_encoding convert(const auto& /*table*/, const observed& seen, const uniform_source& left,
-                                    const uniform_source& right) {
-        constexpr double w = Layer::operation::right_weight;
-        const meaning a = left(0);
-        const meaning b{right.scale * w, right(0).anchor, math::times(right(0).value, w)};
-        const int8_encoding output = encoding_of_sums(seen.outputs, blend::unit_for(a, b));
-        blend_ = blend::of(a, b, output);
-        return output;
+    using per_channel = sum_step<Layer, Left, Right, separable>;
+
+    static constexpr auto takes = PerChannel ? source_encodings::per_number : source_encodings::shared;
+    static constexpr channels output_channels(const channels& /*of_source*/) { return {encodings, 1}; }
+
+    constexpr void convert(const step_output& output, const auto& /*table*/, const auto& left, const auto& right) {
+        convert_blends(blends_, output, [&](std::size_t i) {
+            const meaning b = right(i);
+            return two<meaning>{left(i), {b.scale * weight, b.anchor, math::times(b.value, weight)}};
+        });
     }
 
     constexpr void forward(byte* y, const byte* a, const byte* b) const {
         for_each_element<broadcast_view(Left::output, Layer::output)>(
             [&](std::size_t i, std::size_t at) { y[i] = a[at]; });
         for_each_element<broadcast_view(Right::output, Layer::output)>(
-            [&](std::size_t i, std::size_t at) { y[i] = blend_(y[i], b[at]); });
+            [&](std::size_t i, std::size_t at) { y[i] = blends_[PerChannel ? i : 0](y[i], b[at]); });
     }
 
     constexpr void bounds(byte_ranges y, byte_ranges a, byte_ranges b) const {
-        forward(y.lower, a.lower, blend_.second < 0 ? b.upper : b.lower);
-        forward(y.upper, a.upper, blend_.second < 0 ? b.lower : b.upper);
+        forward(y.lower, a.lower, weight < 0 ? b.upper : b.lower);
+        forward(y.upper, a.upper, weight < 0 ? b.lower : b.upper);
     }
 
     friend constexpr bool operator==(const sum_step&, const sum_step&) = default;
 
 private:
-    blend blend_;
+    static constexpr double weight = Layer::operation::right_weight;
+
+    blend blends_[encodings];
 };
 
 } // namespace ctnn::detail::int8

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <ctnn/layers/window.hpp>
+#include <ctnn/quantize/large_object.hpp>
 #include <ctnn/quantize/steps/neurons.hpp>
 #include <ctnn/quantize/steps/step.hpp>
 
@@ -10,18 +11,26 @@
 
 namespace ctnn::detail::int8 {
 
-template <class T, class Layer>
+template <class T, class Layer, bool PerChannel = false>
 class dense_step : public step_defaults {
     static constexpr std::size_t inputs = Layer::matrix_inputs;
     static constexpr std::size_t width = Layer::output.along(-1);
     static constexpr std::size_t steps = Layer::output.before(-1);
-    using all_neurons = neurons<T, typename Layer::activation, inputs, width>;
+    using all_neurons = neurons<T, typename Layer::activation, inputs, width, 1, PerChannel>;
 
 public:
-    static constexpr meta::sentence complaint = all_neurons::complaint;
+    static constexpr bool separable = all_neurons::separable;
+    using per_channel = dense_step<T, Layer, separable>;
 
-    constexpr int8_encoding convert(const auto& table, const observed& seen, const auto& source) {
-        return neurons_.convert(table, seen, source);
+    static constexpr meta::sentence complaint = all_neurons::complaint;
+    static constexpr std::size_t tables = all_neurons::tables;
+    static constexpr std::size_t lookups = tables == 0 ? 0 : steps * width;
+    static constexpr bool mixes = true;
+    static constexpr auto takes = steps == 1 ? source_encodings::per_number : source_encodings::shared;
+    static constexpr channels output_channels(const channels& /*of_source*/) { return {all_neurons::encodings, 1}; }
+
+    constexpr void convert(const step_output& output, const auto& table, const auto& source) {
+        neurons_.convert(output, table, source);
     }
 
     constexpr void forward(byte* y, const byte* x) const {
@@ -43,28 +52,42 @@ private:
 };
 
 /// A sparse layer gets its zeros back: the matrix kernel has no form that skips them.
-template <class T, class Layer>
-struct unpacked_step : dense_step<T, typename Layer::as_dense> {
-    constexpr int8_encoding convert(const auto& table, const observed& seen, const auto& source) {
-        return unpacked_step::dense_step::convert(Layer::dense_table(table), seen, source);
+template <class T, class Layer, bool PerChannel = false>
+struct unpacked_step : dense_step<T, typename Layer::as_dense, PerChannel> {
+    using per_channel = unpacked_step<T, Layer, unpacked_step::separable>;
+
+    constexpr void convert(const step_output& output, const auto& table, const auto& source) {
+        with_large_object([&] { return Layer::dense_table(table); },
+                          [&](const auto& whole) { this->unpacked_step::dense_step::convert(output, whole, source); });
     }
 
     friend constexpr bool operator==(const unpacked_step&, const unpacked_step&) = default;
 };
 
 /// At each position, the patch under the window is the input of a dense layer.
-template <class T, class Layer, std::size_t InputChannels>
+template <class T, class Layer, std::size_t InputChannels, bool PerChannel = false>
 class conv_step : public step_defaults {
     static constexpr std::size_t groups = InputChannels / Layer::channels;
-    using filters = neurons<T, typename Layer::activation, Layer::inputs, Layer::output.along(0), groups>;
+    using filters = neurons<T, typename Layer::activation, Layer::inputs, Layer::output.along(0), groups, PerChannel>;
 
 public:
+    using per_channel = conv_step<T, Layer, InputChannels, filters::separable>;
+
     static constexpr meta::sentence complaint = filters::complaint;
     static constexpr std::size_t scratch_bytes = Layer::inputs;
+    static constexpr std::size_t tables = filters::tables;
+    static constexpr std::size_t lookups = tables == 0 ? 0 : Layer::output.size();
+    static constexpr bool pads = Layer::window.taps_inside(0, false) < Layer::taps ||
+                                 Layer::window.taps_inside(Layer::positions - 1, false) < Layer::taps;
+    static constexpr bool writes_planes = true;
 
-    constexpr int8_encoding convert(const auto& table, const observed& seen, const uniform_source& source) {
-        padding_ = saturated(source.zero);
-        return filters_.convert(table, seen, source);
+    static constexpr channels output_channels(const channels& /*of_source*/) {
+        return {filters::encodings, Layer::positions};
+    }
+
+    constexpr void convert(const step_output& output, const auto& table, const encoded_tensor& source) {
+        padding_ = saturated(source.encoding_of(0).zero);
+        filters_.convert(output, table, source);
     }
 
     constexpr void forward(byte* y, const byte* x) const {
