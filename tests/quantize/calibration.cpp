@@ -5,6 +5,7 @@
 
 #include <pthread.h>
 
+#include <algorithm>
 #include <cmath>
 #include <memory>
 #include <string>
@@ -196,11 +197,9 @@ TEST_CASE("a network of 300,000 parameters is quantised on a stack of 512 KB") {
         std::vector<sample<600, 1>> rows = uniform_rows<600>(8);
         bool converted = false;
     } work;
-    const auto weights = uniform_rows<1>(large::parameter_count);
-    std::vector<float> flat;
-    for (const auto& weight : weights) {
-        flat.push_back(weight.input[0]);
-    }
+    math::random_numbers random(2);
+    std::vector<float> flat(large::parameter_count);
+    std::ranges::generate(flat, [&] { return random.uniform(1.0F); });
     REQUIRE(work.net->set_parameters(flat));
 
     pthread_attr_t attributes;

@@ -251,7 +251,7 @@ private:
             begin_with(*(seen = &usual_), phase::comparing);
         }
         if (!done()) {
-            yardsticks_.measure(usual_, *seen, count_, classifies());
+            yardsticks_.measure(usual_, *seen, count_ - outliers_.count(), classifies());
         }
     }
 

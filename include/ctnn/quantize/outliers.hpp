@@ -69,7 +69,10 @@ public:
         return passed == fences ? 2 * fences : passed + 1;
     }
 
-    [[nodiscard]] constexpr std::size_t count() const { return outside_[chosen_]; }
+    /// If nearly every row is beyond some fence, then that is what is usual.
+    [[nodiscard]] constexpr std::size_t count() const {
+        return outside_[chosen_] < rows_ - (rows_ / 8) ? outside_[chosen_] : 0;
+    }
 
     /// Few enough to be mistakes. More are part of the data.
     [[nodiscard]] constexpr bool are_few() const { return outside_[chosen_] <= 2 + (rows_ / 300); }
@@ -81,7 +84,7 @@ public:
     [[nodiscard]] constexpr bool has_non_number() const { return has_non_number_; }
 
     [[nodiscard]] constexpr bool are_in(const std::array<T, Size>& input) const {
-        return outside_[chosen_] != 0 && beyond(chosen_, input.data());
+        return count() != 0 && beyond(chosen_, input.data());
     }
 
 private:

@@ -33,8 +33,10 @@ constexpr meta::sentence explain(int8_status status, std::size_t output) {
 
 // None of these is constexpr, so that its name is the compiler's error.
 inline void calibration_met_a_nan_or_a_huge_number_or_a_bad_input_encoding() {}
+// NOLINTBEGIN(readability-identifier-naming): they name a macro
 inline void too_many_rows_for_one_constant_expression_so_use_quantized_or_CTNN_QUANTIZED() {}
 inline void too_many_rows_for_one_constant_expression_so_use_CTNN_QUANTIZED() {}
+// NOLINTEND(readability-identifier-naming)
 inline void too_many_rows_for_the_compiler_so_call_quantize_at_run_time() {}
 inline void int8_has_lost_an_output_and_quantized_tells_which() {}
 template <std::size_t Output>

@@ -5,6 +5,8 @@
 
 #include <ctnn/layers/bounds.hpp>
 #include <ctnn/math/range.hpp>
+#include <ctnn/math/values.hpp>
+#include <ctnn/network/tables.hpp>
 #include <ctnn/quantize/encoding_plan.hpp>
 #include <ctnn/quantize/observations.hpp>
 
@@ -36,6 +38,13 @@ public:
         const double of_others = rows < 4 ? extent : (size > most_features ? overall.width() / 8 : 0);
 
         flatness<last>(lengths, usual, typename last::sources{});
+        constexpr channels layout = encoding_plan_of<Graph>.layouts[Graph::depth];
+        for (std::size_t c = 0; layout.count * layout.stride == size && c < layout.count; ++c) {
+            const double plane = outputs.over(layout, c).width(); // The places of one plane are in one unit.
+            for (std::size_t i = c * layout.stride; i < (c + 1) * layout.stride; ++i) {
+                lengths.at[i] = math::nearest_to<T>(math::larger(lengths.at[i], plane / 4));
+            }
+        }
         for (std::size_t i = 0; i < size; ++i) {
             const math::range range = outputs.at(i).width() > 0 ? outputs.at(i) : all.template outputs_of<last>().at(i);
             const double magnitude = range.magnitude();

@@ -18,11 +18,11 @@ inline constexpr std::size_t most_separate_tables = 8;
 
 /// A function of a byte. It keeps the extremes of each block of entries, so that `bounds` need not read them all.
 class byte_table {
-    static constexpr int block = 16;
+    static constexpr int block = 8;
 
 public:
     /// What `bounds` costs the evaluator at most: two ends of a range entry by entry, and whole blocks between.
-    static constexpr std::uint64_t bounds_effort = 5 * 3 * block;
+    static constexpr std::uint64_t bounds_effort = std::uint64_t{5} * ((2 * block) + (256 / block));
 
     constexpr void fill(const auto& outputs, const int8_encoding& encoding) {
         for (int i = 0; i < 256; ++i) {

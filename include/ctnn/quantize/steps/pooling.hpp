@@ -84,9 +84,9 @@ public:
     constexpr void forward(byte* y, const byte* x) const {
         Layer::for_each_window([&](std::size_t i, std::size_t position, const auto& read, std::size_t start) {
             const std::size_t c = encodings == 1 ? 0 : i / positions;
-            std::int32_t total = 0;
+            std::int32_t total = -anchors_[c] * static_cast<std::int32_t>(read.count);
             for (std::size_t k = 0; k < read.count; ++k) {
-                total += x[start + read.at[k]] - anchors_[c];
+                total += x[start + read.at[k]];
             }
             y[i] = rescales_[c](total * fractions / divisors[position]);
         });
