@@ -66,7 +66,7 @@ TEST_CASE("a table's bounds are the extremes of its entries") {
             std::int8_t upper = 0;
             table.bounds(lower, upper, static_cast<std::int8_t>(first - 128), static_cast<std::int8_t>(last - 128));
             const auto [least, most] = std::minmax_element(entries.at + first, entries.at + last + 1);
-            wrong += lower == *least && upper == *most ? 0U : 1U;
+            wrong += static_cast<float>(lower) == *least && static_cast<float>(upper) == *most ? 0U : 1U;
         }
     }
     CHECK(wrong == 0);
