@@ -122,8 +122,8 @@ TEST_CASE("reductions, take and matmul pass the suite") { suite::check<reduction
 TEMPLATE_TEST_CASE("further functions agree with the C library", "", float, double) {
     CHECK(largest_error<erf_, TestType>(erfl, 1e30) < 4);
     CHECK(largest_error<atan_, TestType>(atanl, 1e30) < 4);
-    CHECK(largest_error<sin_, TestType>(sinl, sizeof(TestType) == 4 ? 1e5 : 1e8, 1) < 4);
-    CHECK(largest_error<cos_, TestType>(cosl, sizeof(TestType) == 4 ? 1e5 : 1e8, 1) < 4);
+    CHECK(largest_error<sin_, TestType>(sinl, 1e38, 1) < 4);
+    CHECK(largest_error<cos_, TestType>(cosl, 1e38, 1) < 4);
     CHECK(largest_error<floor_, TestType>(floorl, 1e30, 1) == 0);
     CHECK(largest_error<round_, TestType>(nearbyintl, 1e30, 1) == 0);
     CHECK(largest_error<sinh_, TestType>(sinhl, 1e3) < 4);
@@ -131,7 +131,7 @@ TEMPLATE_TEST_CASE("further functions agree with the C library", "", float, doub
     CHECK(largest_error<asinh_, TestType>(asinhl, 1e38) < 4);
     CHECK(largest_error<acosh_, TestType>(acoshl, 1e38) < 4);
     CHECK(largest_error<atanh_, TestType>(atanhl, 10) < 4);
-    CHECK(std::isnan(math::on_scalars(sin_::forward, TestType(1e9))));
+    CHECK(std::isnan(math::on_scalars(sin_::forward, TestType(INFINITY))));
 }
 
 TEST_CASE("powers and choices follow the C library at the edges") {

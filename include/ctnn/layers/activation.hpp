@@ -6,8 +6,11 @@
 // For the prover it has `bounds`, which layers/bounds.hpp describes.
 #pragma once
 
+#include <ctnn/layers/forms.hpp>
 #include <ctnn/layers/layer.hpp>
 #include <ctnn/math/map.hpp>
+#include <ctnn/meta/boxed.hpp>
+#include <ctnn/meta/describes.hpp>
 
 #include <type_traits>
 
@@ -25,8 +28,15 @@ template <concepts::activation Activation>
 struct activated_layer : layer_defaults {
     using activation = Activation;
 
-    static constexpr bool gives_probabilities = requires { requires Activation::gives_probabilities; };
-    static constexpr bool needs_sums = !requires { Activation::backward_from_output; };
+    static constexpr bool gives_probabilities = requires {
+        requires Activation::gives_probabilities;
+        requires meta::describes_formula<Activation, meta::members::gives_probabilities>;
+    };
+    static constexpr bool needs_sums = !requires {
+        Activation::backward_from_output;
+        requires meta::describes_formula<Activation, meta::members::backward_from_output>;
+    };
+    static constexpr bool differentiable = !needs_sums || meta::describes_formula<Activation, meta::members::backward>;
 
     /// The variance of the first weights, times the number of inputs: 1 (LeCun), unless the activation states another.
     static constexpr double gain = [] {
@@ -42,9 +52,9 @@ struct activated_layer : layer_defaults {
 template <class Layer, class Y>
 constexpr void find_deltas(auto& deltas, const auto& table, const Y& y, const Y& dy, const auto& x) {
     if constexpr (Layer::needs_sums) {
-        Y sums;
-        Layer::weighted_sums(table, sums, x);
-        math::map(deltas, Layer::activation::backward, dy, sums);
+        meta::boxed<Y> sums;
+        Layer::weighted_sums(table, sums.value, x);
+        math::map(deltas, Layer::activation::backward, dy, sums.value);
     } else {
         math::map(deltas, Layer::activation::backward_from_output, dy, y);
     }
@@ -55,8 +65,10 @@ template <concepts::activation Activation>
 struct elementwise {
     template <math::scalar T, tensor_shape In>
     struct on : activated_layer<Activation> {
+        using built_in = on;
         static constexpr tensor_shape output = In;
-        static constexpr bool stepwise = true;
+        static constexpr forms::activation form{};
+        static constexpr timing along_time(int axis) { return {axis}; }
 
         static constexpr void weighted_sums(const auto& /*table*/, auto& z, const auto& x) { z = x; }
 
@@ -64,16 +76,11 @@ struct elementwise {
             math::map(y, Activation::forward, x);
         }
 
-        using batched = on;
-
-        static void forward_batch(const auto& table, auto& y, const auto& x) { forward(table, y, x); }
-
         static constexpr void backward(const auto& table, auto& /*gradient*/, const auto& y, const auto& dy,
                                        const auto& x, math::values<T, In.size()>& dx) {
             find_deltas<on>(dx, table, y, dy, x);
         }
 
-        using bounded = on;
         static constexpr std::size_t terms = 1;
         static constexpr std::size_t roundings = 0;
 
@@ -95,6 +102,13 @@ struct as_layer {
 template <concepts::activation Activation>
 struct as_layer<Activation> {
     using type = elementwise<Activation>;
+};
+
+template <concepts::nestable Net>
+struct as_layer<Net> {
+    struct type {
+        using nested = std::remove_const_t<Net>;
+    };
 };
 
 } // namespace detail

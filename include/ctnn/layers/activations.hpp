@@ -16,7 +16,7 @@ struct linear {
     static constexpr auto forward = math::unchanged;
     static constexpr auto backward_from_output = [](const auto& dy, const auto& /*y*/) { return dy; };
     static constexpr math::hinge bounds{1};
-    using bounded = linear;
+    using built_in = linear;
 };
 
 struct sigmoid {
@@ -25,7 +25,7 @@ struct sigmoid {
     static constexpr auto backward_from_output = [](const auto& dy, const auto& y) { return dy * y * (1 - y); };
     static constexpr math::curve bounds{
         .curvature = 0.0963, .rising = true, .least = 0, .most = 1, .error = 4, .error_floor = 0};
-    using bounded = sigmoid;
+    using built_in = sigmoid;
 };
 
 /// The underscore keeps clear of the C library's `tanh`.
@@ -34,7 +34,7 @@ struct tanh_ {
     static constexpr auto backward_from_output = [](const auto& dy, const auto& y) { return dy * (1 - y * y); };
     static constexpr math::curve bounds{
         .curvature = 0.77, .rising = true, .least = -1, .most = 1, .error = 4, .error_floor = 0};
-    using bounded = tanh_;
+    using built_in = tanh_;
 };
 
 struct relu {
@@ -44,7 +44,7 @@ struct relu {
         return math::where(y > 0, dy, V{});
     };
     static constexpr math::hinge bounds{0};
-    using bounded = relu;
+    using built_in = relu;
 };
 
 template <double Slope = 0.01>
@@ -57,7 +57,7 @@ struct leaky_relu {
         return math::where(z > 0, dy, dy * math::number<V, Slope>);
     };
     static constexpr math::hinge bounds{Slope};
-    using bounded = leaky_relu;
+    using built_in = leaky_relu;
 };
 
 template <double Alpha = 1.0>
@@ -73,7 +73,7 @@ struct elu {
     };
     static constexpr math::curve bounds{
         .curvature = Alpha < 0 ? -Alpha : Alpha, .rising = Alpha >= 0, .error_floor = 0x1p-20 * (1 + (Alpha * Alpha))};
-    using bounded = elu;
+    using built_in = elu;
 };
 
 /// z Φ(z), with the exact normal distribution.
@@ -84,7 +84,7 @@ struct gelu {
         return dy * (math::normal_cdf(z) + z * math::normal_density(z));
     };
     static constexpr math::curve bounds{.curvature = 0.8, .least = -0.171};
-    using bounded = gelu;
+    using built_in = gelu;
 };
 
 /// GELU as approximated with tanh. (1 + tanh u) / 2 is the sigmoid of 2u.
@@ -105,7 +105,7 @@ struct gelu_tanh {
                (open + near * open * (1 - open) * (near * near * math::number<V, 3 * cubic> + math::number<V, factor>));
     };
     static constexpr math::curve bounds{.curvature = 0.8, .least = -0.171};
-    using bounded = gelu_tanh;
+    using built_in = gelu_tanh;
 };
 
 struct silu {
@@ -116,7 +116,7 @@ struct silu {
         return dy * open * (1 + z * (1 - open));
     };
     static constexpr math::curve bounds{.curvature = 0.5, .least = -0.279};
-    using bounded = silu;
+    using built_in = silu;
 };
 
 /// log(1 + e^z), which neither overflows above zero nor rounds to nothing below it.
@@ -129,7 +129,7 @@ struct softplus {
     };
     static constexpr auto backward = [](const auto& dy, const auto& z) { return dy * math::sigmoid(z); };
     static constexpr math::curve bounds{.curvature = 0.25, .rising = true, .least = 0};
-    using bounded = softplus;
+    using built_in = softplus;
 };
 
 /// Holds its input between two bounds: `clip<0, 6>` is ReLU6.
@@ -142,7 +142,7 @@ struct clip {
     };
     static constexpr math::curve bounds{
         .curvature = 0, .rising = true, .least = Low, .most = High, .kinks = {Low, High}, .error = 1, .error_floor = 0};
-    using bounded = clip;
+    using built_in = clip;
 };
 
 } // namespace ctnn

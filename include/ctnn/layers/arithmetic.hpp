@@ -4,9 +4,15 @@
 #pragma once
 
 #include <ctnn/layers/bounds.hpp>
+#include <ctnn/layers/forms.hpp>
 #include <ctnn/layers/layer.hpp>
-#include <ctnn/layers/view.hpp>
+#include <ctnn/definitions/views.hpp>
 #include <ctnn/math/map.hpp>
+#include <ctnn/meta/boxed.hpp>
+#include <ctnn/meta/describes.hpp>
+
+#include <array>
+#include <cstddef>
 
 namespace ctnn {
 namespace detail {
@@ -22,6 +28,7 @@ constexpr tensor_shape broadcast_shape(const tensor_shape& a, const tensor_shape
 }
 
 struct addition {
+    using built_in = addition;
     static constexpr auto forward = math::plus;
     static constexpr auto to_left = [](const auto& dy, const auto& /*a*/, const auto& /*b*/) { return dy; };
     static constexpr auto to_right = to_left;
@@ -30,6 +37,7 @@ struct addition {
 };
 
 struct subtraction {
+    using built_in = subtraction;
     static constexpr auto forward = math::minus;
     static constexpr auto to_left = addition::to_left;
     static constexpr auto to_right = [](const auto& dy, const auto& /*a*/, const auto& /*b*/) { return -dy; };
@@ -38,6 +46,7 @@ struct subtraction {
 };
 
 struct multiplication {
+    using built_in = multiplication;
     static constexpr auto forward = math::product;
     static constexpr auto to_left = [](const auto& dy, const auto& /*a*/, const auto& b) { return dy * b; };
     static constexpr auto to_right = [](const auto& dy, const auto& a, const auto& /*b*/) { return dy * a; };
@@ -45,11 +54,22 @@ struct multiplication {
 };
 
 struct division {
+    using built_in = division;
     static constexpr auto forward = [](const auto& a, const auto& b) { return a / b; };
     static constexpr auto to_left = [](const auto& dy, const auto& /*a*/, const auto& b) { return dy / b; };
     static constexpr auto to_right = [](const auto& dy, const auto& a, const auto& b) { return -(dy / b) * (a / b); };
     static constexpr auto bounds = forward;
 };
+
+/// The operation is a + w b.
+template <class Operation>
+concept weighted_sum =
+    requires { Operation::right_weight; } && meta::describes_formula<Operation, meta::members::right_weight>;
+
+template <class Operation, class Interval>
+concept bounded_operation =
+    requires(Interval a) { Operation::bounds(a, a); } &&
+    meta::describes_formula<Operation, meta::members::bounds, Interval(const Interval&, const Interval&)>;
 
 } // namespace detail
 
@@ -61,37 +81,65 @@ struct combine {
 
     template <math::scalar T, tensor_shape A, tensor_shape B>
     struct on : layer_defaults {
-        using operation = Operation;
-
+        using built_in = on;
         static constexpr tensor_shape output = detail::broadcast_shape(A, B);
         static constexpr meta::sentence complaint =
             meta::require(output.size() > 0, "cannot combine ", A, " with ", Right, ", which is ", B);
-        static constexpr std::size_t scratch = A == B ? 0 : 2 * output.size();
-        static constexpr bool stepwise = A.rank == B.rank;
+        static constexpr bool differentiable = meta::describes_formula<Operation, meta::members::to_left> &&
+                                               meta::describes_formula<Operation, meta::members::to_right>;
+        static constexpr timing along_time(int axis) { return {axis}; }
 
+        static constexpr auto form = [] {
+            if constexpr (detail::weighted_sum<Operation>) {
+                return forms::sum{Operation::right_weight};
+            } else {
+                return forms::other{};
+            }
+        }();
+
+        /// A side that must be stretched is stretched into y, so nothing is copied elsewhere.
         static constexpr void forward(const auto& /*table*/, auto& y, const auto& a, const auto& b) {
-            math::map(y, Operation::forward, stretched<A>(a), stretched<B>(b));
+            if constexpr (A.size() == output.size()) {
+                math::map(y, Operation::forward, a, stretched<B>(y, b));
+            } else if constexpr (B.size() == output.size()) {
+                math::map(y, Operation::forward, stretched<A>(y, a), b);
+            } else {
+                stretched<A>(y, a);
+                for_each_source<B>([&](std::size_t i, std::size_t at) {
+                    y.at[i] = math::on_scalars(Operation::forward, y.at[i], b.at[at]);
+                });
+            }
         }
 
         static constexpr void backward(const auto& /*table*/, auto& /*gradient*/, const auto& /*y*/, const auto& dy,
-                                       const auto& a, const auto& b, auto& da, auto& db) {
-            gather<A>(da, math::mapped(Operation::to_left, dy, stretched<A>(a), stretched<B>(b)));
-            gather<B>(db, math::mapped(Operation::to_right, dy, stretched<A>(a), stretched<B>(b)));
+                                       const auto& a, const auto& b, math::values<T, A.size()>& da,
+                                       math::values<T, B.size()>& db) {
+            if constexpr (A.size() == output.size() && B.size() == output.size()) {
+                math::map(da, Operation::to_left, dy, a, b);
+                math::map(db, Operation::to_right, dy, a, b);
+            } else {
+                meta::boxed<std::array<math::values<T, output.size()>, 3>> room;
+                const auto& left = stretched<A>(room.value[0], a);
+                const auto& right = stretched<B>(room.value[1], b);
+                math::map(room.value[2], Operation::to_left, dy, left, right);
+                gather<A>(da, room.value[2]);
+                math::map(room.value[2], Operation::to_right, dy, left, right);
+                gather<B>(db, room.value[2]);
+            }
         }
 
-        using bounded = on;
         static constexpr std::size_t terms = 2;
         static constexpr std::size_t roundings = 1;
 
         static constexpr void list_terms(const auto& /*table*/, auto& sums)
-            requires requires { Operation::right_weight; }
+            requires detail::weighted_sum<Operation>
         {
             for_each_source<A>([&](std::size_t i, std::size_t at) { sums.add(i, 0, at, 1); });
             for_each_source<B>([&](std::size_t i, std::size_t at) { sums.add(i, 1, at, Operation::right_weight); });
         }
 
         static constexpr void bounds(const auto& /*table*/, auto& y, const auto& a, const auto& b)
-            requires requires { Operation::bounds(a.at[0], b.at[0]); }
+            requires detail::bounded_operation<Operation, math::interval<T>>
         {
             for_each_source<A>([&](std::size_t i, std::size_t at) { y.at[i] = a.at[at]; });
             for_each_source<B>([&](std::size_t i, std::size_t at) { y.at[i] = Operation::bounds(y.at[i], b.at[at]); });
@@ -104,13 +152,12 @@ struct combine {
         }
 
         template <tensor_shape In>
-        static constexpr decltype(auto) stretched(const auto& x) {
+        static constexpr const auto& stretched(auto& room, const auto& x) {
             if constexpr (In.size() == output.size()) {
                 return x;
             } else {
-                math::values<T, output.size()> wide;
-                detail::read_through<detail::broadcast_view(In, output)>(wide, x);
-                return wide;
+                detail::read_through<detail::broadcast_view(In, output)>(room, x);
+                return room;
             }
         }
 

@@ -26,8 +26,7 @@
 //
 // An activation has `bounds` too: a `math::hinge`, a `math::curve`, or a function from interval to interval.
 //
-// `using bounded = on;` names the type whose `forward` is described. An heir that replaces `forward` then has no
-// bounds. To have some it must not be an heir, since all that it inherits would still be believed.
+// None of this passes to an heir that replaces `forward`: see layers/contract.hpp.
 #pragma once
 
 #include <ctnn/math/curve.hpp>
@@ -44,10 +43,3 @@ constexpr std::size_t affine_roundings(std::size_t inputs) {
 }
 
 } // namespace ctnn::math
-
-namespace ctnn::detail {
-
-template <class Layer>
-concept only_moves = requires { requires Layer::only_moves; };
-
-} // namespace ctnn::detail

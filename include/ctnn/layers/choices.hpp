@@ -11,6 +11,7 @@ namespace detail {
 /// The larger, or with `Largest` false the smaller. A NaN on either side wins, and among equals the left.
 template <bool Largest>
 struct extreme {
+    using built_in = extreme;
     template <class V>
     static constexpr V choose(const V& a, const V& b, const V& left, const V& right) {
         const V unless_a_is_nan = math::where(math::magnitude(a) >= 0, right, left);
@@ -27,6 +28,7 @@ struct extreme {
 
 template <bool OrEqual>
 struct exceeding {
+    using built_in = exceeding;
     static constexpr auto forward = []<class V>(const V& a, const V& b) {
         return math::where(OrEqual ? a >= b : a > b, math::all<V, 1>(), V{});
     };
@@ -40,6 +42,7 @@ struct exceeding {
 
 /// Unlike a product, it gives 0 for a NaN or an infinity that is not wanted.
 struct masking {
+    using built_in = masking;
     static constexpr auto forward = []<class V>(const V& a, const V& truth) { return math::where(truth > 0, a, V{}); };
     static constexpr auto to_left = [](const auto& dy, const auto& /*a*/, const auto& truth) {
         return forward(dy, truth);

@@ -45,7 +45,30 @@ struct with_constant {
         static constexpr meta::sentence complaint = combined::complaint;
         static constexpr tensor_shape output = combined::output;
         static constexpr std::size_t multiply_adds = output.size();
-        static constexpr bool stepwise = Shape.rank < In.rank || (Shape.rank == In.rank && Shape.along(0) == 1);
+
+        static constexpr timing along_time(int axis) {
+            return {.axis = !Shape.has_axis(axis) || Shape.along(axis) == 1 ? axis : 0};
+        }
+
+        /// With a constant for each feature, which is how imported models normalise.
+        static constexpr auto form = [] {
+            if constexpr (Shape.rank == 1 && In.size() == output.size()) {
+                return forms::scaling{Shape.size(), 1};
+            } else {
+                return forms::other{};
+            }
+        }();
+
+        static constexpr auto factors_and_shifts(const auto& table) {
+            math::table<T, 2, Shape.size()> both{};
+            for (std::size_t i = 0; i < Shape.size(); ++i) {
+                // x + c and x - c have their shift at x = 0; x c and x / c have their factor at x = 1.
+                constexpr bool shifts = weighted_sum<Operation>;
+                both.at[0].at[i] = shifts ? 1 : Operation::forward(T(1), table.at[0].at[i]);
+                both.at[1].at[i] = shifts ? Operation::forward(T(0), table.at[0].at[i]) : 0;
+            }
+            return both;
+        }
 
         static constexpr void forward(const auto& table, auto& y, const auto& x) {
             combined::forward(table, y, x, table.at[0]);
@@ -53,21 +76,22 @@ struct with_constant {
 
         static constexpr void backward(const auto& table, auto& gradient, const auto& y, const auto& dy, const auto& x,
                                        math::values<T, In.size()>& dx) {
-            math::values<T, Shape.size()> slopes;
-            combined::backward(table, gradient, y, dy, x, table.at[0], dx, slopes);
-            math::map(gradient.at[0], math::plus, gradient.at[0], slopes);
+            meta::boxed<math::values<T, Shape.size()>> slopes;
+            combined::backward(table, gradient, y, dy, x, table.at[0], dx, slopes.value);
+            math::map(gradient.at[0], math::plus, gradient.at[0], slopes.value);
         }
 
-        using bounded = on;
+        using built_in = on;
         static constexpr std::size_t terms = 1;
         static constexpr std::size_t roundings = 2;
 
         static constexpr void list_terms(const auto& table, auto& sums) {
-            std::array<std::size_t, output.size()> source{};
+            meta::boxed<std::array<std::size_t, output.size()>> room;
+            auto& source = room.value;
             for_each_element<broadcast_view(In, output)>([&](std::size_t i, std::size_t at) { source[i] = at; });
             for_each_element<broadcast_view(Shape, output)>([&](std::size_t i, std::size_t at) {
                 const T number = table.at[0].at[at];
-                if constexpr (requires { Operation::right_weight; }) {
+                if constexpr (weighted_sum<Operation>) {
                     sums.add(i, 0, source[i], 1);
                     sums.set_bias(i, Operation::right_weight > 0 ? number : -number);
                 } else if constexpr (std::is_same_v<Operation, multiplication>) {
@@ -94,6 +118,7 @@ struct constant {
     template <math::scalar T, tensor_shape In>
     struct on : detail::holding_constant<T, shape_of<Extent...>, 0> {
         static constexpr tensor_shape output = shape_of<Extent...>;
+        static constexpr forms::constant form{};
 
         static constexpr void forward(const auto& table, auto& y, const auto& /*x*/) { y = table.at[0]; }
 
@@ -103,7 +128,7 @@ struct constant {
             dx = {};
         }
 
-        using bounded = on;
+        using built_in = on;
         static constexpr void bounds(const auto& table, auto& y, const auto& /*x*/) { y = on::as_intervals(table); }
     };
 };

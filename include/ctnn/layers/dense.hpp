@@ -6,11 +6,10 @@
 #include <ctnn/layers/activation.hpp>
 #include <ctnn/layers/activations.hpp>
 #include <ctnn/layers/layer.hpp>
-#include <ctnn/math/batch.hpp>
 #include <ctnn/math/matrix.hpp>
+#include <ctnn/meta/boxed.hpp>
 
 #include <cstddef>
-#include <type_traits>
 
 namespace ctnn {
 
@@ -25,11 +24,12 @@ struct dense {
         static constexpr tensor_shape output = In.with(-1, Width);
         using parameters = weights_and_biases<T, Width, inputs>;
         static constexpr std::size_t multiply_adds = steps * inputs * Width;
-        static constexpr std::size_t scratch = steps == 1 ? 0 : inputs + Width;
+
+        // What the other walks need to know: layers/contract.hpp.
+        using built_in = on;
+        static constexpr std::size_t matrix_inputs = inputs;
         static constexpr bool matrix_only = true;
-        static constexpr bool stepwise = In.rank > 1;
-        static constexpr std::size_t matrix_inputs = inputs; // All that the prover needs to know.
-        using bounded = on;
+        static constexpr timing along_time(int axis) { return unless_along(In, -1, axis); }
 
         static constexpr void initialize(auto& table, math::random_numbers& random) {
             draw_weights(table, inputs, random, on::gain, inputs);
@@ -39,25 +39,18 @@ struct dense {
             dense<Width>::template on<T, In>::forward(table, z, x);
         }
 
-        CTNN_DETAIL_FLATTEN static constexpr void forward(const auto& table, auto& y, const auto& x) {
+        static constexpr void forward(const auto& table, auto& y, const auto& x) {
             if constexpr (steps == 1) {
                 math::affine<0, inputs>(y, table, x, Activation::forward);
             } else {
                 for (std::size_t step = 0; step < steps; ++step) {
-                    math::values<T, Width> outputs;
-                    math::affine<0, inputs>(outputs, table, math::part<inputs>(x, step * inputs), Activation::forward);
-                    math::place(y, outputs, step * Width);
+                    math::affine<0, inputs>(math::stretch<Width>(y, step * Width), table,
+                                            math::stretch<inputs>(x, step * inputs), Activation::forward);
                 }
             }
         }
 
-        using batched = std::conditional_t<steps == 1, on, void>;
-
-        static void forward_batch(const auto& table, auto& y, const auto& x) {
-            math::affine_of_batch<Width, math::batch_offsets<T>>(y.at, math::batch_size<T>, table, 0, x.at,
-                                                                 Activation::forward);
-        }
-
+        /// The table is read to the end before the gradient is added to, since training may pass one for both.
         template <class Table, class Gradient, class Dx>
         static constexpr void backward(const Table& table, Gradient& gradient, const auto& y, const auto& dy,
                                        const auto& x, Dx& dx) {
@@ -71,17 +64,15 @@ struct dense {
                     math::add_affine_gradient<0, inputs>(gradient, x, deltas);
                 }
             } else {
-                math::values<T, steps * Width> all_deltas;
-                find_deltas<on>(all_deltas, table, y, dy, x);
+                meta::boxed<math::values<T, steps * Width>> all;
+                find_deltas<on>(all.value, table, y, dy, x);
                 for (std::size_t step = 0; is_wanted<Dx> && step < steps; ++step) {
-                    math::map(deltas, math::unchanged, math::part<Width>(all_deltas, step * Width));
-                    math::values<T, inputs> slopes;
-                    math::affine_input_gradient<0>(slopes, table, deltas);
-                    math::place(dx, slopes, step * inputs);
+                    math::map(deltas, math::unchanged, math::stretch<Width>(all.value, step * Width));
+                    math::affine_input_gradient<0>(math::stretch<inputs>(dx, step * inputs), table, deltas);
                 }
                 for (std::size_t step = 0; is_wanted<Gradient> && step < steps; ++step) {
-                    math::map(deltas, math::unchanged, math::part<Width>(all_deltas, step * Width));
-                    math::add_affine_gradient<0, inputs>(gradient, math::part<inputs>(x, step * inputs), deltas);
+                    math::map(deltas, math::unchanged, math::stretch<Width>(all.value, step * Width));
+                    math::add_affine_gradient<0, inputs>(gradient, math::stretch<inputs>(x, step * inputs), deltas);
                 }
             }
         }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <ctnn/layers/bounds.hpp>
+#include <ctnn/layers/forms.hpp>
 #include <ctnn/layers/layer.hpp>
 #include <ctnn/math/random.hpp>
 
@@ -21,9 +22,11 @@ struct dropout {
             meta::require(Rate >= 0 && Rate < 1, "a dropout rate is at least 0 and below 1");
         static constexpr tensor_shape output = In;
         static constexpr bool stochastic = true;
-        static constexpr bool stepwise = true;
         static constexpr bool only_moves = true;
-        using bounded = on;
+        static constexpr forms::identity form{};
+        using built_in = on;
+
+        static constexpr timing along_time(int axis) { return {axis}; }
 
         static constexpr void forward(no_parameters /*table*/, tensor& y, const tensor& x) { y = x; }
 

@@ -32,8 +32,8 @@ struct scaled {
     static constexpr auto backward_from_output = []<class V>(const V& dy, const V& /*y*/) {
         return dy * math::number<V, Factor>;
     };
-    static constexpr math::curve bounds{.curvature = 0, .rising = Factor >= 0, .error_floor = math::absolute(Offset)};
-    using bounded = scaled;
+    static constexpr math::curve bounds{.curvature = 0, .rising = Factor >= 0, .error_floor = math::absolute(Offset), .factor = Factor};
+    using built_in = scaled;
 };
 
 struct abs_ {
@@ -42,14 +42,14 @@ struct abs_ {
         return math::where(z < 0, -dy, math::where(z > 0, dy, V{}));
     };
     static constexpr math::hinge bounds{-1};
-    using bounded = abs_;
+    using built_in = abs_;
 };
 
 struct squared {
     static constexpr auto forward = [](const auto& z) { return z * z; };
     static constexpr auto backward = [](const auto& dy, const auto& z) { return dy * (z + z); };
     static constexpr math::curve bounds{.curvature = 2, .least = 0, .error_floor = 0};
-    using bounded = squared;
+    using built_in = squared;
 };
 
 struct reciprocal {
@@ -60,7 +60,7 @@ struct reciprocal {
     static constexpr math::interval<T> bounds(const math::interval<T>& z) {
         return T(1) / z;
     }
-    using bounded = reciprocal;
+    using built_in = reciprocal;
 };
 
 struct sqrt_ {
@@ -71,7 +71,7 @@ struct sqrt_ {
     static constexpr math::interval<T> bounds(const math::interval<T>& z) {
         return math::sqrt_of(z);
     }
-    using bounded = sqrt_;
+    using built_in = sqrt_;
 };
 
 struct exp_ {
@@ -83,7 +83,7 @@ struct exp_ {
         const auto y = detail::between_ends(forward, z).widened(16 * math::precision<T>::epsilon);
         return y.is_bounded() ? math::interval<T>(math::larger(y.lower, 0), y.upper) : y;
     }
-    using bounded = exp_;
+    using built_in = exp_;
 };
 
 struct log_ {
@@ -95,7 +95,7 @@ struct log_ {
         constexpr double error = 16 * math::precision<T>::epsilon;
         return z.lower > 0 ? detail::between_ends(forward, z).widened(error, error) : math::interval<T>::anything();
     }
-    using bounded = log_;
+    using built_in = log_;
 };
 
 struct erf_ {
@@ -119,7 +119,7 @@ struct erf_ {
         return dy * math::normal_density(z * math::number<V, root_two>) * math::number<V, 2 * root_two>;
     };
     static constexpr math::curve bounds{.curvature = 0.97, .rising = true, .least = -1, .most = 1};
-    using bounded = erf_;
+    using built_in = erf_;
 };
 
 /// The nearest integer, or the even one of two.
@@ -136,7 +136,7 @@ struct round_ {
     static constexpr math::interval<T> bounds(const math::interval<T>& z) {
         return detail::between_ends(forward, z);
     }
-    using bounded = round_;
+    using built_in = round_;
 };
 
 struct floor_ {
@@ -150,7 +150,7 @@ struct floor_ {
     static constexpr math::interval<T> bounds(const math::interval<T>& z) {
         return detail::between_ends(forward, z);
     }
-    using bounded = floor_;
+    using built_in = floor_;
 };
 
 /// z Slope + Offset, held between 0 and 1.
@@ -166,8 +166,9 @@ struct hard_sigmoid {
         .least = 0,
         .most = 1,
         .kinks = {Slope == 0 ? 0 : -Offset / Slope, Slope == 0 ? 0 : (1 - Offset) / Slope},
-        .error_floor = 1 + math::absolute(Offset)};
-    using bounded = hard_sigmoid;
+        .error_floor = 1 + math::absolute(Offset),
+        .factor = Slope};
+    using built_in = hard_sigmoid;
 };
 
 struct hard_swish {
@@ -178,7 +179,7 @@ struct hard_swish {
         return dy * open + hard_sigmoid<>::backward_from_output(dy, open) * z;
     };
     static constexpr math::curve bounds{.curvature = 0.34, .kinks = {-3, 3}};
-    using bounded = hard_swish;
+    using built_in = hard_swish;
 };
 
 } // namespace ctnn

@@ -15,50 +15,43 @@ namespace detail {
 
 template <std::size_t Width>
 struct gru_cell {
+    using built_in = gru_cell;
     static constexpr std::size_t gates = 3;
     static constexpr std::size_t states = 1;
 
-    template <class T>
-    struct opened {
-        math::values<T, Width> r, z, recalled, n;
+    static constexpr auto sums(const auto& all, std::size_t gate) { return math::stretch<Width>(all, gate * Width); }
 
-        CTNN_DETAIL_FLATTEN constexpr opened(const math::values<T, 3 * Width>& from_input,
-                                             const math::values<T, 3 * Width>& from_state)
-            : recalled(math::part<Width>(from_state, 2 * Width)) {
-            const auto both = math::mapped([](const auto& a, const auto& b) { return math::sigmoid(a + b); },
-                                           math::part<2 * Width>(from_input, 0), math::part<2 * Width>(from_state, 0));
-            r = math::part<Width>(both, 0);
-            z = math::part<Width>(both, Width);
-            math::map(
-                n, [](const auto& a, const auto& reset, const auto& b) { return math::tanh(a + reset * b); },
-                math::part<Width>(from_input, 2 * Width), r, recalled);
-        }
-    };
+    static constexpr auto candidate = [](const auto& from_input, const auto& r, const auto& from_state)
+                                          CTNN_DETAIL_FLATTEN { return math::tanh(from_input + r * from_state); };
 
-    template <class T>
-    CTNN_DETAIL_FLATTEN static constexpr void step(math::values<T, Width>& h, const auto& from_input,
-                                                   const auto& from_state) {
-        const opened<T> gate(from_input, from_state);
-        math::map(
-            h, [](const auto& z, const auto& n, const auto& old) { return (1 - z) * n + z * old; }, gate.z, gate.n, h);
+    static constexpr void step(auto& h, const auto& from_input, const auto& from_state) {
+        const auto next = [](const auto& old, const auto& r_in, const auto& z_in, const auto& n_in, const auto& r_state,
+                             const auto& z_state, const auto& n_state) CTNN_DETAIL_FLATTEN {
+            const auto r = opened_gate(r_in, r_state);
+            const auto z = opened_gate(z_in, z_state);
+            return (1 - z) * candidate(n_in, r, n_state) + z * old;
+        };
+        math::map(h, next, h, sums(from_input, 0), sums(from_input, 1), sums(from_input, 2), sums(from_state, 0),
+                  sums(from_state, 1), sums(from_state, 2));
     }
 
     template <class T>
     static constexpr void step_back(math::values<T, Width>& dh, const auto& h, auto& from_input, auto& from_state) {
         using math::mapped, math::product;
-        const opened<T> gate(from_input, from_state);
-        const auto dn = mapped(
-            [](const auto& d, const auto& z, const auto& n) { return tanh_::backward_from_output(d * (1 - z), n); }, dh,
-            gate.z, gate.n);
-        const auto dz =
-            mapped(sigmoid::backward_from_output, mapped(product, dh, mapped(math::minus, h, gate.n)), gate.z);
-        const auto dr = mapped(sigmoid::backward_from_output, mapped(product, dn, gate.recalled), gate.r);
+        const auto r = mapped(opened_gate, sums(from_input, 0), sums(from_state, 0));
+        const auto z = mapped(opened_gate, sums(from_input, 1), sums(from_state, 1));
+        const auto n = mapped(candidate, sums(from_input, 2), r, sums(from_state, 2));
+        const auto dn = mapped([](const auto& d, const auto& update,
+                                  const auto& y) { return tanh_::backward_from_output(d * (1 - update), y); },
+                               dh, z, n);
+        const auto dz = mapped(sigmoid::backward_from_output, mapped(product, dh, mapped(math::minus, h, n)), z);
+        const auto dr = mapped(sigmoid::backward_from_output, mapped(product, dn, sums(from_state, 2)), r);
         math::place(from_input, dr, 0);
         math::place(from_input, dz, Width);
         math::place(from_input, dn, 2 * Width);
         from_state = from_input;
-        math::place(from_state, mapped(product, dn, gate.r), 2 * Width);
-        math::map(dh, product, dh, gate.z);
+        math::place(from_state, mapped(product, dn, r), 2 * Width);
+        math::map(dh, product, dh, z);
     }
 
     template <class T>

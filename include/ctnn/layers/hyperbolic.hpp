@@ -62,7 +62,7 @@ struct cosh_ {
     static constexpr math::interval<T> bounds(const math::interval<T>& z) {
         return detail::rising_bounds(forward, math::through<abs_>(z), z.magnitude() < detail::largest_exponent);
     }
-    using bounded = cosh_;
+    using built_in = cosh_;
 };
 
 struct sinh_ {
@@ -73,7 +73,7 @@ struct sinh_ {
     static constexpr math::interval<T> bounds(const math::interval<T>& z) {
         return detail::rising_bounds(forward, z, z.magnitude() < detail::largest_exponent);
     }
-    using bounded = sinh_;
+    using built_in = sinh_;
 };
 
 struct asinh_ {
@@ -85,7 +85,7 @@ struct asinh_ {
     };
     static constexpr auto backward_from_output = [](const auto& dy, const auto& y) { return dy / cosh_::forward(y); };
     static constexpr math::curve bounds{.curvature = 0.39, .rising = true, .error_floor = 0};
-    using bounded = asinh_;
+    using built_in = asinh_;
 };
 
 /// NaN below 1.
@@ -101,7 +101,7 @@ struct acosh_ {
     static constexpr math::interval<T> bounds(const math::interval<T>& z) {
         return detail::rising_bounds(forward, z, z.lower >= 1);
     }
-    using bounded = acosh_;
+    using built_in = acosh_;
 };
 
 /// Infinite at -1 and 1, and NaN beyond them.
@@ -122,7 +122,7 @@ struct atanh_ {
     static constexpr math::interval<T> bounds(const math::interval<T>& z) {
         return detail::rising_bounds(forward, z, z.magnitude() < 1);
     }
-    using bounded = atanh_;
+    using built_in = atanh_;
 };
 
 } // namespace ctnn

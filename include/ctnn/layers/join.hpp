@@ -4,7 +4,7 @@
 
 #include <ctnn/layers/bounds.hpp>
 #include <ctnn/layers/layer.hpp>
-#include <ctnn/layers/view.hpp>
+#include <ctnn/definitions/views.hpp>
 
 #include <cstddef>
 #include <utility>
@@ -26,9 +26,9 @@ struct joining<T, Axis, std::index_sequence<I...>, In...> : layer_defaults {
     static constexpr meta::sentence complaint = (shapes[0].require_axis(Axis) | ... |
                                                  meta::require(In.with(Axis, 1) == output.with(Axis, 1), "cannot join ",
                                                                shapes[0], " and ", In, " along axis ", Axis));
-    static constexpr bool stepwise = output.position(Axis) > 0;
     static constexpr bool only_moves = true;
-    using bounded = joining;
+
+    static constexpr timing along_time(int axis) { return unless_along(output, Axis, axis); }
 
     static constexpr void forward(const auto& /*table*/, auto& y, const math::values<T, In.size()>&... x) {
         (write_through<range_view(output, Axis, start(I), In.along(Axis))>(y, x), ...);
@@ -48,7 +48,9 @@ struct join_along {
     using also_reads = layer_names<Others...>;
 
     template <math::scalar T, tensor_shape... In>
-    struct on : detail::joining<T, Axis, std::make_index_sequence<sizeof...(In)>, In...> {};
+    struct on : detail::joining<T, Axis, std::make_index_sequence<sizeof...(In)>, In...> {
+        using built_in = on;
+    };
 };
 
 /// Along the last axis. A network with several heads ends with one.

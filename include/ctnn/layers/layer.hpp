@@ -1,5 +1,5 @@
 // What a layer is. The walks over a network rely on this alone, so a user's layer is the equal of a built-in one.
-// Technique: a concept states the contract, and a base class of static defaults keeps it short. Nothing is virtual.
+// Technique: a base class of static defaults keeps a layer short. Nothing is virtual.
 //
 // What users write, such as `dense<8, relu>`, does not yet know its input. Its member template `on<T, shapes...>` does:
 //
@@ -10,6 +10,7 @@
 //
 // Each x, y, dx and dy is a `math::values`. `backward` overwrites each dx and adds to `gradient`, which has the layout
 // of `table`. Nothing is remembered between the two steps, so running a network pays nothing for training it.
+// layers/contract.hpp has a concept for each further thing that a layer may say of itself.
 #pragma once
 
 #include <ctnn/layers/parameters.hpp>
@@ -36,6 +37,9 @@ struct layer_defaults {
     /// At most this many numbers are temporaries of `forward`. They count towards a network's `working_bytes`.
     static constexpr std::size_t scratch = 0;
 
+    /// False if `backward` rests on a part that has no gradient of its own.
+    static constexpr bool differentiable = true;
+
     /// The layer reaches its tables only through math/matrix.hpp, and has finished reading `table` when it first adds
     /// to `gradient`. Training may then keep the table in lanes, and descend by passing it as its own gradient.
     static constexpr bool matrix_only = false;
@@ -56,6 +60,21 @@ struct layer_defaults {
     /// The outputs are probabilities or their logarithms, so a loss on logits would be a mistake.
     static constexpr bool gives_probabilities = false;
 };
+
+/// What a layer does along one axis of its input, if that axis is time. Axes count from the end, where -1 is the last.
+struct timing {
+    int axis = 0; ///< Where time lies in the output. With 0, the layer needs the whole sequence at once.
+    std::size_t zeros_before = 0, added_after = 0;  ///< Steps of padding.
+    std::size_t span = 1;                           ///< How many neighbouring steps one step of the output reads.
+    std::size_t dropped_first = 0, dropped_last = 0;
+    bool ends_sequence = false; ///< Only the last of the remaining steps is kept.
+    bool copies = false;        ///< The steps that it keeps are passed on as they are.
+};
+
+/// For a layer that treats the steps alike, along any axis but the one that it works on.
+constexpr timing unless_along(const tensor_shape& input, int worked_on, int axis) {
+    return {.axis = input.position(axis) == input.position(worked_on) ? 0 : axis};
+}
 
 /// The seed of one layer's randomness in one training step. Both steps receive the same one.
 struct training_noise {
@@ -108,11 +127,15 @@ concept connected_layer = std::derived_from<Layer, layer_defaults> && requires {
     { Layer::output } -> std::convertible_to<tensor_shape>;
 };
 
+/// A network, which can stand in another's topology.
+template <class Net>
+concept nestable = requires { typename Net::topology; };
+
 /// A layer as users write it.
 template <class Layer>
-concept layer =
-    std::is_empty_v<Layer> &&
-    (requires { typename Layer::also_reads; } || requires { typename Layer::template on<float, shape_of<1>>; });
+concept layer = nestable<Layer> || requires { typename Layer::nested; } ||
+                (std::is_empty_v<Layer> && (requires { typename Layer::also_reads; } ||
+                                            requires { typename Layer::template on<float, shape_of<1>>; }));
 
 } // namespace concepts
 } // namespace ctnn

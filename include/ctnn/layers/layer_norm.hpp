@@ -18,32 +18,31 @@ template <class T, std::size_t Length, double Epsilon>
 struct layer_norm_line {
     using line = math::values<T, Length>;
 
-    struct normalized {
-        line numbers;
-        T inverse_deviation;
-    };
+    static constexpr T mean(const auto& x) { return math::quotient(math::sum(x), Length); }
 
-    static constexpr T mean(const line& x) { return math::quotient(math::sum(x), Length); }
-
-    static constexpr normalized normalize(const line& x) {
-        const line centred = math::mapped([middle = mean(x)](const auto& v) { return v - middle; }, x);
-        const T inverse = 1 / math::sqrt(math::quotient(math::dot(centred, centred), Length) + static_cast<T>(Epsilon));
-        return {math::mapped(math::scaled_by<T>{inverse}, centred), inverse};
+    /// Returns the inverse of the deviation.
+    static constexpr T normalize(auto& n, const auto& x) {
+        math::map(n, [middle = mean(x)](const auto& v) { return v - middle; }, x);
+        const T variance = math::quotient(math::dot(n, n), Length);
+        const T inverse = math::quotient(T(1), math::sqrt(math::added(variance, static_cast<T>(Epsilon))));
+        math::map(n, math::scaled_by<T>{inverse}, n);
+        return inverse;
     }
 
-    static constexpr line forward(const auto& table, const line& x) {
-        return scale_shift_line::forward(table, normalize(x).numbers);
+    static constexpr void forward(const auto& table, auto& y, const auto& x) {
+        normalize(y, x);
+        math::map(y, scale_shift_line::each_number, y, table.at[0], table.at[1]);
     }
 
     static constexpr line backward(const auto& table, auto& gradient, const line& y, const line& dy, const line& x) {
-        const normalized n = normalize(x);
-        const line dn = scale_shift_line::backward(table, gradient, y, dy, n.numbers);
+        line n;
+        const T inverse = normalize(n, x);
+        const line dn = scale_shift_line::backward(table, gradient, y, dy, n);
         // What would only shift or stretch the line has no effect, so those two parts come out.
-        const auto rest = [shift = mean(dn), stretch = math::dot(dn, n.numbers) / T(Length),
-                           inverse = n.inverse_deviation](const auto& slope, const auto& number) {
+        const auto rest = [shift = mean(dn), stretch = math::dot(dn, n) / T(Length), inverse](const auto& slope, const auto& number) {
             return (slope - shift - number * stretch) * inverse;
         };
-        return math::mapped(rest, dn, n.numbers);
+        return math::mapped(rest, dn, n);
     }
 
     static constexpr auto bounds(const auto& table, math::intervals<T, Length> x) {
@@ -71,7 +70,8 @@ struct layer_norm_line {
 template <double Epsilon = 1e-5>
 struct layer_norm {
     template <math::scalar T, tensor_shape In>
-    struct on : detail::linewise<detail::layer_norm_line<T, In.along(-1), Epsilon>, In, -1> {
+    struct on : detail::linewise<detail::layer_norm_line<T, In.along(-1), Epsilon>, T, In, -1> {
+        using built_in = on;
         using parameters = factors_and_biases<T, In.along(-1)>;
         static constexpr std::size_t multiply_adds = 3 * In.size();
 

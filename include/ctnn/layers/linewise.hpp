@@ -1,5 +1,5 @@
-// The base of layers that treat each line along one axis alike, such as a softmax over classes or a scale for each
-// channel. Such a layer is written for one line, and this repeats it.
+// The bases of layers that treat each line along one axis alike, such as a softmax over classes or a scale for each
+// channel. Such a layer is written for one line, and these repeat it.
 // Technique: seen from one axis, any tensor has three: before, along and after. So one loop serves every rank.
 #pragma once
 
@@ -7,81 +7,134 @@
 #include <ctnn/layers/layer.hpp>
 #include <ctnn/math/map.hpp>
 #include <ctnn/math/values.hpp>
+#include <ctnn/meta/boxed.hpp>
 
 #include <cstddef>
 #include <utility>
 
 namespace ctnn::detail {
 
-/// `Line` has `forward(table, x)`, which returns y, and `backward(table, gradient, y, dy, x)`, which returns dx.
-/// For the prover it has `bounds(table, x)`, which returns y as intervals. If it treats each number on its own, it has
-/// that formula as `each_number(x, its parameters...)`.
-template <class Line, tensor_shape In, int Axis>
-struct linewise : layer_defaults {
-    static constexpr meta::sentence complaint = In.require_axis(Axis);
-    static constexpr tensor_shape output = In;
-    static constexpr bool stepwise = In.position(Axis) > 0;
-
+/// Where the lines along one axis lie.
+template <class T, tensor_shape In, int Axis>
+struct lines_along {
     static constexpr std::size_t length = In.along(Axis);
     static constexpr std::size_t stride = In.after(Axis);
-    static constexpr std::size_t lines = In.before(Axis) * stride;
-    static constexpr std::size_t scratch = 6 * length;
+    static constexpr std::size_t count = In.before(Axis) * stride;
+
+    /// A line whose numbers lie apart is gathered here.
+    static constexpr std::size_t scratch = stride == 1 ? 1 : length;
+    using room = math::values<T, scratch>;
 
     static constexpr std::size_t first_of(std::size_t line) {
         return (line / stride * stride * length) + (line % stride);
     }
 
-    static constexpr auto line_of(const auto& tensor, std::size_t line) {
+    static constexpr auto copy_of(const auto& tensor, std::size_t line) {
         return math::part<length>(tensor, first_of(line), stride);
     }
 
-    template <class Table>
-    static constexpr void forward(const Table& table, auto& y, const auto& x) {
-        if constexpr (stride >= 4 && requires { Line::each_number; }) {
-            if (!__builtin_is_constant_evaluated()) {
-                return forward_by_channel(table, y.at, x.at, std::make_index_sequence<Table::rows>{});
+    /// A line as a row: where it lies if its numbers are neighbours, and otherwise in `gathered`.
+    static constexpr decltype(auto) read(room& gathered, const auto& tensor, std::size_t line) {
+        if constexpr (stride == 1) {
+            return math::stretch<length>(tensor, line * length);
+        } else {
+            for (std::size_t i = 0, first = first_of(line); i < length; ++i) {
+                gathered.at[i] = tensor.at[first + (i * stride)];
             }
-        }
-        for (std::size_t line = 0; line < lines; ++line) {
-            math::place(y, Line::forward(table, line_of(x, line)), first_of(line), stride);
+            return std::as_const(gathered);
         }
     }
+};
+
+/// `Line` has `backward(table, gradient, y, dy, x)`, which returns dx. For the prover it has `bounds(table, x)`, which
+/// returns y as intervals.
+template <class Line, class T, tensor_shape In, int Axis>
+struct repeated_line : layer_defaults {
+    using lines = lines_along<T, In, Axis>;
+
+    static constexpr meta::sentence complaint = In.require_axis(Axis);
+    static constexpr tensor_shape output = In;
+
+    static constexpr timing along_time(int axis) { return unless_along(In, Axis, axis); }
 
     static constexpr void backward(const auto& table, auto& gradient, const auto& y, const auto& dy, const auto& x,
                                    auto& dx) {
-        for (std::size_t line = 0; line < lines; ++line) {
-            math::place(dx, Line::backward(table, gradient, line_of(y, line), line_of(dy, line), line_of(x, line)),
-                        first_of(line), stride);
+        for (std::size_t line = 0; line < lines::count; ++line) {
+            const auto slopes = Line::backward(table, gradient, lines::copy_of(y, line), lines::copy_of(dy, line),
+                                               lines::copy_of(x, line));
+            math::place(dx, slopes, lines::first_of(line), lines::stride);
         }
     }
-
-    using bounded = linewise;
 
     static constexpr void bounds(const auto& table, auto& y, const auto& x)
-        requires requires { Line::bounds(table, line_of(x, 0)); }
+        requires requires { Line::bounds(table, lines::copy_of(x, 0)); }
     {
-        for (std::size_t line = 0; line < lines; ++line) {
-            math::place(y, Line::bounds(table, line_of(x, line)), first_of(line), stride);
+        for (std::size_t line = 0; line < lines::count; ++line) {
+            math::place(y, Line::bounds(table, lines::copy_of(x, line)), lines::first_of(line), lines::stride);
         }
     }
+};
 
-    /// Calls `visit(index in the tensor, place in its line)` for every number.
+/// `Line` also has `forward(table, y, x)` on rows.
+template <class Line, class T, tensor_shape In, int Axis>
+struct linewise : repeated_line<Line, T, In, Axis> {
+    using lines = lines_along<T, In, Axis>;
+
+    static constexpr std::size_t scratch = 2 * lines::scratch;
+    struct scratch_space {
+        typename lines::room x, y;
+    };
+
+    static constexpr void forward(const auto& table, auto& y, const auto& x) {
+        meta::boxed<scratch_space> room;
+        forward_in(room.value, table, y, x);
+    }
+
+    static constexpr void forward_in(scratch_space& room, const auto& table, auto& y, const auto& x) {
+        for (std::size_t line = 0; line < lines::count; ++line) {
+            if constexpr (lines::stride == 1) {
+                auto&& result = math::stretch<lines::length>(y, line * lines::length);
+                Line::forward(table, result, lines::read(room.x, x, line));
+            } else {
+                Line::forward(table, room.y, lines::read(room.x, x, line));
+                math::place(y, room.y, lines::first_of(line), lines::stride);
+            }
+        }
+    }
+};
+
+/// `Line` treats each number on its own, by the formula `each_number(x, its channel's parameters...)`.
+template <class Line, class T, tensor_shape In, int Axis>
+struct per_channel : repeated_line<Line, T, In, Axis> {
+    using lines = lines_along<T, In, Axis>;
+
+    template <class Table>
+    static constexpr void forward(const Table& table, auto& y, const auto& x) {
+        forward_with(table, y, x, std::make_index_sequence<Table::rows>{});
+    }
+
+    /// Calls `visit(index in the tensor, channel)` for every number.
     static constexpr void for_each_place(const auto& visit) {
         for (std::size_t i = 0; i < In.size(); ++i) {
-            visit(i, i / stride % length);
+            visit(i, i / lines::stride % lines::length);
         }
     }
 
 private:
-    /// A line would have to be gathered, where the numbers of one channel lie side by side.
-    template <class T, std::size_t... Row>
-    static void forward_by_channel(const auto& table, T* y, const T* x, std::index_sequence<Row...> /*rows*/) {
-        using channel = math::values<T, stride>;
-        for (std::size_t i = 0; i < In.size() / stride; ++i) {
-            const T own[] = {table.at[Row].at[i % length]...};
-            const auto formula = [&]<class V>(const V& z) { return Line::each_number(z, V(own[Row])...); };
-            math::detail::map_blocks(*reinterpret_cast<channel*>(y + (i * stride)), formula,
-                                     *reinterpret_cast<const channel*>(x + (i * stride)));
+    /// Neighbouring numbers are one line, or else they share a channel.
+    template <std::size_t... Row>
+    static constexpr void forward_with(const auto& table, auto& y, const auto& x, std::index_sequence<Row...> /*rows*/) {
+        constexpr std::size_t run = lines::stride == 1 ? lines::length : lines::stride;
+        constexpr std::size_t runs = In.size() / run;
+        for (std::size_t i = 0; i < runs; ++i) {
+            if constexpr (lines::stride == 1) {
+                math::map(math::stretch<run>(y, i * run), Line::each_number, math::stretch<run>(x, i * run),
+                          table.at[Row]...);
+            } else {
+                const T own[] = {table.at[Row].at[i % lines::length]...};
+                const auto formula = [&](const auto& z) { return Line::each_number(z, own[Row]...); };
+                math::map(math::stretch<run>(y, i * run), formula, math::stretch<run>(x, i * run));
+            }
         }
     }
 };

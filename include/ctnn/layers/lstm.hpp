@@ -15,55 +15,55 @@ namespace detail {
 
 template <std::size_t Width>
 struct lstm_cell {
+    using built_in = lstm_cell;
     static constexpr std::size_t gates = 4;
     static constexpr std::size_t states = 2;
 
-    template <class T>
-    struct opened {
-        math::values<T, Width> i, f, g, o, c, squashed;
+    static constexpr auto sums(auto& all, std::size_t gate) { return math::stretch<Width>(all, gate * Width); }
 
-        CTNN_DETAIL_FLATTEN constexpr opened(const math::values<T, 2 * Width>& state, const auto& from_input,
-                                             const auto& from_state) {
-            const auto sums = math::mapped(math::plus, from_input, from_state);
-            math::map(i, math::sigmoid, math::part<Width>(sums, 0));
-            math::map(f, math::sigmoid, math::part<Width>(sums, Width));
-            math::map(g, math::tanh, math::part<Width>(sums, 2 * Width));
-            math::map(o, math::sigmoid, math::part<Width>(sums, 3 * Width));
-            math::map(
-                c,
-                [](const auto& forget, const auto& old, const auto& in, const auto& candidate) {
-                    return forget * old + in * candidate;
-                },
-                f, math::part<Width>(state, Width), i, g);
-            math::map(squashed, math::tanh, c);
-        }
+    static constexpr auto candidate = [](const auto& from_input, const auto& from_state)
+                                          CTNN_DETAIL_FLATTEN { return math::tanh(from_input + from_state); };
+    static constexpr auto next_cell = [](const auto& f, const auto& c, const auto& i, const auto& g) {
+        return f * c + i * g;
     };
 
-    template <class T>
-    CTNN_DETAIL_FLATTEN static constexpr void step(math::values<T, 2 * Width>& state, const auto& from_input,
-                                                   const auto& from_state) {
-        const opened<T> gate(state, from_input, from_state);
-        math::place(state, math::mapped(math::product, gate.o, gate.squashed), 0);
-        math::place(state, gate.c, Width);
+    static constexpr void step(auto& state, const auto& from_input, const auto& from_state) {
+        const auto remember = [](const auto& c, const auto& i_in, const auto& f_in, const auto& g_in,
+                                 const auto& i_state, const auto& f_state, const auto& g_state) CTNN_DETAIL_FLATTEN {
+            const auto i = opened_gate(i_in, i_state);
+            return next_cell(opened_gate(f_in, f_state), c, i, candidate(g_in, g_state));
+        };
+        const auto show = [](const auto& c, const auto& o_in, const auto& o_state) CTNN_DETAIL_FLATTEN {
+            const auto o = opened_gate(o_in, o_state);
+            return o * math::tanh(c);
+        };
+        const auto c = sums(state, 1);
+        math::map(c, remember, c, sums(from_input, 0), sums(from_input, 1), sums(from_input, 2), sums(from_state, 0),
+                  sums(from_state, 1), sums(from_state, 2));
+        math::map(sums(state, 0), show, c, sums(from_input, 3), sums(from_state, 3));
     }
 
     template <class T>
     static constexpr void step_back(math::values<T, 2 * Width>& d_state, const auto& state, auto& from_input,
                                     auto& from_state) {
-        using math::mapped, math::part, math::product;
+        using math::map, math::mapped, math::product;
         constexpr auto through_sigmoid = sigmoid::backward_from_output;
         constexpr auto through_tanh = tanh_::backward_from_output;
-        const opened<T> gate(state, from_input, from_state);
-        const auto dh = part<Width>(d_state, 0);
-        const auto dc = mapped(math::plus, part<Width>(d_state, Width),
-                               mapped(through_tanh, mapped(product, dh, gate.o), gate.squashed));
-        math::place(from_input, mapped(through_sigmoid, mapped(product, dc, gate.g), gate.i), 0);
-        math::place(from_input, mapped(through_sigmoid, mapped(product, dc, part<Width>(state, Width)), gate.f), Width);
-        math::place(from_input, mapped(through_tanh, mapped(product, dc, gate.i), gate.g), 2 * Width);
-        math::place(from_input, mapped(through_sigmoid, mapped(product, dh, gate.squashed), gate.o), 3 * Width);
+        const auto i = mapped(opened_gate, sums(from_input, 0), sums(from_state, 0));
+        const auto f = mapped(opened_gate, sums(from_input, 1), sums(from_state, 1));
+        const auto g = mapped(candidate, sums(from_input, 2), sums(from_state, 2));
+        const auto o = mapped(opened_gate, sums(from_input, 3), sums(from_state, 3));
+        const auto squashed = mapped(math::tanh, mapped(next_cell, f, sums(state, 1), i, g));
+
+        const auto dh = sums(d_state, 0);
+        const auto dc = mapped(math::plus, sums(d_state, 1), mapped(through_tanh, mapped(product, dh, o), squashed));
+        map(sums(from_input, 0), through_sigmoid, mapped(product, dc, g), i);
+        map(sums(from_input, 1), through_sigmoid, mapped(product, dc, sums(state, 1)), f);
+        map(sums(from_input, 2), through_tanh, mapped(product, dc, i), g);
+        map(sums(from_input, 3), through_sigmoid, mapped(product, dh, squashed), o);
         from_state = from_input;
         d_state = {};
-        math::place(d_state, mapped(product, dc, gate.f), Width);
+        map(sums(d_state, 1), product, dc, f);
     }
 
     static constexpr void step_bounds(auto& state, const auto& from_input, const auto& from_state) {

@@ -6,6 +6,7 @@
 #include <ctnn/layers/layer.hpp>
 
 #include <cstddef>
+#include <type_traits>
 
 namespace ctnn {
 
@@ -27,11 +28,20 @@ struct matmul {
         static constexpr tensor_shape output = A.with(-1, columns);
         static constexpr std::size_t multiply_adds = A.size() * columns;
 
-        static constexpr void forward(const auto& /*table*/, auto& y, const auto& a, const auto& b) {
+        static constexpr std::size_t scratch = (inner + 1) * columns;
+        using scratch_space = math::table<T, inner + 1, columns>;
+
+        static constexpr void forward(const auto& table, auto& y, const auto& a, const auto& b) {
+            meta::boxed<scratch_space> right;
+            forward_in(right.value, table, y, a, b);
+        }
+
+        static constexpr void forward_in(scratch_space& right, const auto& /*table*/, auto& y, const auto& a,
+                                         const auto& b) {
             for (std::size_t m = 0; m < matrices; ++m) {
-                math::values<T, rows * columns> product;
-                one_product::forward(as_table(b, m), product, matrix<inner>(a, m));
-                math::place(y, product, m * rows * columns);
+                copy_matrix(right, b, m);
+                auto product = matrix<columns>(y, m);
+                one_product::forward(right, product, matrix<inner>(a, m));
             }
         }
 
@@ -39,18 +49,19 @@ struct matmul {
                                        const auto& a, const auto& b, math::values<T, A.size()>& da,
                                        math::values<T, B.size()>& db) {
             for (std::size_t m = 0; m < matrices; ++m) {
-                math::values<T, rows * inner> to_left;
-                right_table to_right{};
-                one_product::backward(as_table(b, m), to_right, matrix<columns>(y, m), matrix<columns>(dy, m),
+                meta::boxed<scratch_space> right;
+                meta::boxed<meta::zeroed<scratch_space>> to_right;
+                copy_matrix(right.value, b, m);
+                auto to_left = matrix<inner>(da, m);
+                one_product::backward(right.value, to_right.value, matrix<columns>(y, m), matrix<columns>(dy, m),
                                       matrix<inner>(a, m), to_left);
-                math::place(da, to_left, m * rows * inner);
                 for (std::size_t i = 0; i < inner; ++i) {
-                    math::place(db, to_right.at[i], ((m * inner) + i) * columns);
+                    math::place(db, to_right.value.at[i], ((m * inner) + i) * columns);
                 }
             }
         }
 
-        using bounded = on;
+        using built_in = on;
 
         static constexpr void bounds(const auto& /*table*/, auto& y, const auto& a, const auto& b) {
             math::intervals<T, inner> products;
@@ -67,19 +78,20 @@ struct matmul {
 
     private:
         using one_product = typename dense<columns>::template on<T, shape_of<rows, inner>>;
-        using right_table = math::table<T, inner + 1, columns>;
 
         template <std::size_t Width>
-        static constexpr auto matrix(const auto& all, std::size_t m) {
-            return math::part<rows * Width>(all, m * rows * Width);
+        static constexpr auto matrix(auto& all, std::size_t m) {
+            return math::values_view<std::remove_reference_t<decltype(all.at[0])>, rows * Width>{all.at +
+                                                                                                 (m * rows * Width)};
         }
 
-        static constexpr right_table as_table(const auto& b, std::size_t m) {
-            right_table table{};
+        static constexpr void copy_matrix(scratch_space& table, const auto& b, std::size_t m) {
             for (std::size_t i = 0; i < inner; ++i) {
-                table.at[i] = math::part<columns>(b, ((m * inner) + i) * columns);
+                math::map(table.at[i], math::unchanged, math::stretch<columns>(b, ((m * inner) + i) * columns));
             }
-            return table;
+            for (T& bias : table.at[inner].at) {
+                bias = 0;
+            }
         }
     };
 };

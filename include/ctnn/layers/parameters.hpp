@@ -3,6 +3,9 @@
 // Technique: a constructor that takes references to arrays sees the length of every row in the user's braces.
 #pragma once
 
+#include <ctnn/definitions/random.hpp>
+#include <ctnn/kernels/evaluator/random.hpp>
+#include <ctnn/kernels/targets.hpp>
 #include <ctnn/math/logarithm.hpp>
 #include <ctnn/math/random.hpp>
 #include <ctnn/math/values.hpp>
@@ -65,7 +68,7 @@ struct weight_rows : std::array<std::array<T, Inputs>, Neurons> {
     }
 
     template <class... Number>
-        requires(sizeof...(Number) > 0 && std::conjunction_v<std::is_arithmetic<Number>...>)
+        requires(sizeof...(Number) > 0 && meta::all_arithmetic<Number...>)
     constexpr weight_rows(Number... /*numbers*/) : std::array<std::array<T, Inputs>, Neurons>{} {
         static_assert(meta::accepted<meta::require(sizeof...(Number) == 0, "weights need braces around each of their ",
                                                    meta::counted{Neurons, "row"}, ", one row for each neuron")>{});
@@ -158,10 +161,10 @@ template <class Table>
 constexpr void draw_weights(Table& table, std::size_t rows, math::random_numbers& random, double gain,
                             std::size_t fan_in) {
     const auto limit = static_cast<typename Table::value_type>(math::sqrt(3 * gain / static_cast<double>(fan_in)));
-    for (std::size_t r = 0; r < rows; ++r) {
-        for (auto& weight : table.at[r].at) {
-            weight = random.uniform(limit);
-        }
+    if (__builtin_is_constant_evaluated()) {
+        kernels::in_compiler::draw_uniform(table, rows, random, limit);
+    } else {
+        kernels::on_processor::draw_uniform(table, rows, random, limit);
     }
 }
 

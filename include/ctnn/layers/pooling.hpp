@@ -1,12 +1,13 @@
 // The largest or the mean of each window, channel by channel.
-// Technique: one walk over the windows takes a lambda, and so serves the forward step, the gradient and the bounds.
+// Technique: an heir's member hides its base's, so a global pooling is an ordinary one with another output shape.
 #pragma once
 
+#include <ctnn/kernels/windows.hpp>
 #include <ctnn/layers/bounds.hpp>
+#include <ctnn/layers/forms.hpp>
 #include <ctnn/layers/layer.hpp>
-#include <ctnn/layers/pooling_in_lanes.hpp>
 #include <ctnn/layers/window.hpp>
-#include <ctnn/math/map.hpp>
+#include <ctnn/meta/boxed.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -14,32 +15,22 @@
 namespace ctnn {
 namespace detail {
 
-template <tensor_shape In, sliding Window>
-struct pooling : layer_defaults {
-    static constexpr geometry window{In, Window, true};
-    static constexpr meta::sentence complaint = window.complaint;
-    static constexpr tensor_shape output = window.output;
-    static constexpr std::size_t scratch = window.taps + 1;
-    static constexpr std::uint64_t effort = window.positions * window.taps * (25 + (6 * In.along(0)));
+template <class T, tensor_shape In, sliding Window>
+struct pooling_layer : layer_defaults {
+    using pool = definitions::pooling<T, In, Window>;
+    using scratch_space = kernels::pooling_scratch<pool>;
 
-    /// The places in x that one output reads. Padding is left out.
-    struct places {
-        std::size_t at[window.taps];
-        std::size_t count = 0;
-    };
+    static constexpr meta::sentence complaint = pool::window.complaint;
+    static constexpr tensor_shape output = pool::window.output;
+    static constexpr std::size_t scratch = pool::window.taps + 4;
+    static constexpr std::uint64_t effort = pool::window.positions * pool::window.taps * (25 + (6 * In.along(0)));
 
     /// Calls `visit(index in y, position, places within a channel, start of that channel in x)` for each output.
     static constexpr void for_each_window(const auto& visit) {
-        for (std::size_t position = 0; position < window.positions; ++position) {
-            places read;
-            for (std::size_t tap = 0; tap < window.taps; ++tap) {
-                read.at[read.count] = window.source(position, tap);
-                read.count += read.at[read.count] == geometry::outside ? 0U : 1U;
-            }
-            for (std::size_t channel = 0; channel < In.extent[0]; ++channel) {
-                visit((channel * window.positions) + position, position, read, channel * window.plane);
-            }
-        }
+        meta::boxed<typename pool::places> read;
+        pool::for_each_window(read.value, [&](std::size_t i, std::size_t position, std::size_t start) {
+            visit(i, position, read.value, start);
+        });
     }
 };
 
@@ -49,40 +40,27 @@ struct pooling : layer_defaults {
 template <sliding Window>
 struct max_pool {
     template <math::scalar T, tensor_shape In>
-    struct on : detail::pooling<In, Window> {
-        static constexpr std::size_t winner(const auto& x, const auto& read, std::size_t start) {
-            std::size_t best = start + read.at[0];
-            for (std::size_t i = 1; i < read.count; ++i) {
-                const std::size_t at = start + read.at[i];
-                best = x.at[at] > x.at[best] || __builtin_isnan(x.at[at]) ? at : best;
-            }
-            return best;
+    struct on : detail::pooling_layer<T, In, Window> {
+        using built_in = on;
+        static constexpr forms::max_pooling form{In, Window};
+
+        static constexpr void forward(const auto& table, auto& y, const auto& x) {
+            meta::boxed<typename on::scratch_space> room;
+            forward_in(room.value, table, y, x);
         }
 
-        static constexpr void forward(const auto& /*table*/, auto& y, const auto& x) {
-            using in_lanes = detail::pooling_in_lanes<T, In, Window>;
-            if constexpr (in_lanes::pays && !(in_lanes::is_padded && __FINITE_MATH_ONLY__)) { // It pads with -infinity.
-                if (!__builtin_is_constant_evaluated()) {
-                    const auto larger = [](const auto& best, const auto& next) {
-                        return math::where(next >= next, math::extreme<true>(next, best), next); // Only a NaN fails.
-                    };
-                    return in_lanes::forward(y.at, x.at, -math::infinity<T>, larger, math::unchanged);
-                }
-            }
-            on::for_each_window([&](std::size_t i, std::size_t /*position*/, const auto& read, std::size_t start) {
-                y.at[i] = x.at[winner(x, read, start)];
-            });
+        static constexpr void forward_in(auto& room, const auto& /*table*/, auto& y, const auto& x) {
+            kernels::max_pool(room, y, x);
         }
 
         static constexpr void backward(const auto& /*table*/, auto& /*gradient*/, const auto& /*y*/, const auto& dy,
                                        const auto& x, auto& dx) {
             dx = {};
             on::for_each_window([&](std::size_t i, std::size_t /*position*/, const auto& read, std::size_t start) {
-                dx.at[winner(x, read, start)] += dy.at[i];
+                T& slope = dx.at[on::pool::winner(x, read, start)];
+                slope = math::added(slope, dy.at[i]);
             });
         }
-
-        using bounded = on;
 
         static constexpr void bounds(const auto& /*table*/, auto& y, const auto& x) {
             on::for_each_window([&](std::size_t i, std::size_t /*position*/, const auto& read, std::size_t start) {
@@ -99,30 +77,21 @@ struct max_pool {
 template <sliding Window, bool CountPadding = true>
 struct average_pool {
     template <math::scalar T, tensor_shape In>
-    struct on : detail::pooling<In, Window> {
+    struct on : detail::pooling_layer<T, In, Window> {
+        using built_in = on;
+        static constexpr forms::average_pooling form{In, Window, CountPadding};
+
         static constexpr T divisor(std::size_t position, std::size_t inside) {
-            return static_cast<T>(CountPadding && inside < on::window.taps ? on::window.taps_inside(position, true)
-                                                                           : inside);
+            return static_cast<T>(on::pool::divisor(position, inside, CountPadding));
         }
 
-        static constexpr void forward(const auto& /*table*/, auto& y, const auto& x) {
-            using in_lanes = detail::pooling_in_lanes<T, In, Window>;
-            if constexpr (in_lanes::pays && (CountPadding || !in_lanes::is_padded)) {
-                if (!__builtin_is_constant_evaluated()) {
-                    // The loop below begins at 0, which shows only where every tap is -0.
-                    const auto mean = [](const auto& total) {
-                        return (total + T(0)) / static_cast<T>(on::window.taps);
-                    };
-                    return in_lanes::forward(y.at, x.at, 0, math::plus, mean);
-                }
-            }
-            on::for_each_window([&](std::size_t i, std::size_t position, const auto& read, std::size_t start) {
-                T total = 0;
-                for (std::size_t k = 0; k < read.count; ++k) {
-                    total += x.at[start + read.at[k]];
-                }
-                y.at[i] = math::quotient(total, divisor(position, read.count));
-            });
+        static constexpr void forward(const auto& table, auto& y, const auto& x) {
+            meta::boxed<typename on::scratch_space> room;
+            forward_in(room.value, table, y, x);
+        }
+
+        static constexpr void forward_in(auto& room, const auto& /*table*/, auto& y, const auto& x) {
+            kernels::average_pool<typename on::pool, CountPadding>(room, y, x);
         }
 
         static constexpr void backward(const auto& /*table*/, auto& /*gradient*/, const auto& /*y*/, const auto& dy,
@@ -136,8 +105,7 @@ struct average_pool {
             });
         }
 
-        using bounded = on;
-        static constexpr std::size_t terms = on::window.taps;
+        static constexpr std::size_t terms = on::pool::window.taps;
         static constexpr std::size_t roundings = terms + 1;
         static constexpr double headroom = terms; // The total is larger than the mean, and overflows first.
 
@@ -156,6 +124,7 @@ struct global_max_pool {
     template <math::scalar T, tensor_shape In>
     struct on : max_pool<sliding{}>::on<T, shape_of<In.along(0), In.after(0)>> {
         static constexpr tensor_shape output = shape_of<In.along(0)>;
+        using built_in = on;
     };
 };
 
@@ -163,6 +132,7 @@ struct global_average_pool {
     template <math::scalar T, tensor_shape In>
     struct on : average_pool<sliding{}>::on<T, shape_of<In.along(0), In.after(0)>> {
         static constexpr tensor_shape output = shape_of<In.along(0)>;
+        using built_in = on;
     };
 };
 

@@ -11,6 +11,8 @@ namespace ctnn {
 namespace detail {
 
 struct raising {
+    using built_in = raising;
+
     /// log |a|, but 0 at 0. With the guard on b below, no step makes a NaN, which the compiler would refuse.
     static constexpr auto log_size = []<class V>(const V& a) {
         return math::log(math::where(math::magnitude(a) <= 0, math::all<V, 1>(), math::magnitude(a)));

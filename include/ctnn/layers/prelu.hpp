@@ -16,10 +16,6 @@ struct prelu_line {
         return math::where(z < 0, z * slope, z);
     };
 
-    static constexpr auto forward(const auto& table, const auto& x) {
-        return math::mapped(each_number, x, table.at[0]);
-    }
-
     static constexpr auto backward(const auto& table, auto& gradient, const auto& /*y*/, const auto& dy,
                                    const auto& x) {
         const auto to_slope = [](const auto& sum, const auto& d, const auto& z) {
@@ -39,7 +35,8 @@ struct prelu_line {
 template <int Axis = 0>
 struct prelu {
     template <math::scalar T, tensor_shape In>
-    struct on : detail::linewise<detail::prelu_line, In, Axis> {
+    struct on : detail::per_channel<detail::prelu_line, T, In, Axis> {
+        using built_in = on;
         using parameters = weights_alone<T, In.along(Axis)>;
         static constexpr std::size_t multiply_adds = In.size();
 
@@ -66,7 +63,9 @@ struct shared_prelu {
     template <math::scalar T, tensor_shape In>
     struct on : prelu<>::on<T, shape_of<1, In.size()>> {
         static constexpr tensor_shape output = In;
-        static constexpr bool stepwise = true;
+        using built_in = on;
+
+        static constexpr timing along_time(int axis) { return {axis}; }
     };
 };
 

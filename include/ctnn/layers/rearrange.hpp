@@ -3,20 +3,32 @@
 #pragma once
 
 #include <ctnn/layers/bounds.hpp>
+#include <ctnn/layers/forms.hpp>
 #include <ctnn/layers/layer.hpp>
-#include <ctnn/layers/view.hpp>
+#include <ctnn/definitions/views.hpp>
 
 #include <cstddef>
+#include <initializer_list>
 #include <limits>
 
 namespace ctnn {
 namespace detail {
 
-template <tensor_shape Out>
+template <tensor_shape In, tensor_shape Out>
 struct reshaping : layer_defaults {
     static constexpr tensor_shape output = Out;
     static constexpr bool only_moves = true;
-    using bounded = reshaping;
+    static constexpr forms::reshape form{};
+
+    /// Time goes to the axis that has the same numbers before and after it. A lone step may lose its axis.
+    static constexpr timing along_time(int axis) {
+        for (int to = -static_cast<int>(Out.rank); to < 0; ++to) {
+            if (Out.along(to) == In.along(axis) && Out.after(to) == In.after(axis)) {
+                return {.axis = to, .copies = true};
+            }
+        }
+        return {.axis = In.along(axis) == 1 ? axis : 0, .ends_sequence = true, .copies = true};
+    }
 
     static constexpr void forward(const auto& /*table*/, auto& y, const auto& x) { y = x; }
 
@@ -31,7 +43,6 @@ template <view View>
 struct viewing : layer_defaults {
     static constexpr tensor_shape output = View.shape;
     static constexpr bool only_moves = true;
-    using bounded = viewing;
 
     static constexpr void forward(const auto& /*table*/, auto& y, const auto& x) { read_through<View>(y, x); }
 
@@ -74,7 +85,8 @@ constexpr view transposed_view(const tensor_shape& shape, Axis... axes) {
 template <std::size_t... Extent>
 struct reshape {
     template <math::scalar T, tensor_shape In>
-    struct on : detail::reshaping<shape_of<Extent...>> {
+    struct on : detail::reshaping<In, shape_of<Extent...>> {
+        using built_in = on;
         static constexpr meta::sentence complaint =
             meta::require(In.size() == (Extent * ...), "cannot reshape ", In, " to ", shape_of<Extent...>);
     };
@@ -82,7 +94,9 @@ struct reshape {
 
 struct flatten {
     template <math::scalar T, tensor_shape In>
-    struct on : detail::reshaping<shape_of<In.size()>> {};
+    struct on : detail::reshaping<In, shape_of<In.size()>> {
+        using built_in = on;
+    };
 };
 
 /// The output's axes, each named by the input axis that it was: `transpose<1, 0>`.
@@ -94,6 +108,18 @@ struct transpose {
         static constexpr meta::sentence complaint =
             meta::require(detail::transposed_view(In, Axis...).shape.size() > 0, "a transpose of ", In,
                           " must name each of its ", In.rank, " axes once");
+        using built_in = on;
+
+        static constexpr timing along_time(int axis) {
+            int to = -static_cast<int>(In.rank);
+            for (const int was : {Axis...}) {
+                if (In.position(was) == In.position(axis)) {
+                    break;
+                }
+                ++to;
+            }
+            return {to};
+        }
     };
 };
 
@@ -109,7 +135,21 @@ struct slice {
             In.require_axis(Axis) | meta::require(detail::slice_view(In, Axis, Start, End, Step).shape.size() > 0,
                                                   "cannot take ", Start, " to ", detail::place_along(In, Axis, End),
                                                   " from an axis of length ", In.along(Axis));
-        static constexpr bool stepwise = In.position(Axis) > 0;
+        using built_in = on;
+
+        static constexpr timing along_time(int axis) {
+            if (In.position(axis) != In.position(Axis)) {
+                return {axis};
+            }
+            const auto first = static_cast<std::size_t>(detail::place_along(In, Axis, Start));
+            const std::size_t kept = on::output.along(Axis);
+            const bool ends = kept == 1 && In.along(Axis) > 1;
+            return {.axis = Step == 1 ? axis : 0,
+                    .dropped_first = ends ? 0 : first,
+                    .dropped_last = In.along(Axis) - first - kept,
+                    .ends_sequence = ends,
+                    .copies = true};
+        }
     };
 };
 
@@ -119,7 +159,15 @@ struct pick {
     template <math::scalar T, tensor_shape In>
     struct on : slice<Axis, Place, Place == -1 ? to_end : Place + 1>::template on<T, In> {
         static constexpr tensor_shape output = In.without(Axis);
-        static constexpr bool ends_sequence = In.position(Axis) == 0 && Place == -1;
+        using built_in = on;
+
+        static constexpr timing along_time(int axis) {
+            if (In.position(axis) != In.position(Axis)) {
+                return {In.position(axis) < In.position(Axis) ? axis + 1 : axis};
+            }
+            const auto place = static_cast<std::size_t>(detail::place_along(In, Axis, Place));
+            return {.axis = axis, .dropped_last = In.along(Axis) - 1 - place, .ends_sequence = true, .copies = true};
+        }
     };
 };
 
@@ -131,7 +179,9 @@ struct reversed {
     template <math::scalar T, tensor_shape In>
     struct on : detail::viewing<detail::range_view(In, Axis, In.along(Axis) - 1, In.along(Axis), -1)> {
         static constexpr meta::sentence complaint = In.require_axis(Axis);
-        static constexpr bool stepwise = In.position(Axis) > 0;
+        using built_in = on;
+
+        static constexpr timing along_time(int axis) { return unless_along(In, Axis, axis); }
     };
 };
 
@@ -142,10 +192,16 @@ struct pad {
     struct on : layer_defaults {
         static constexpr meta::sentence complaint = In.require_axis(Axis);
         static constexpr tensor_shape output = In.with(Axis, Before + In.along(Axis) + After);
-        static constexpr bool stepwise = In.position(Axis) > 0;
         static constexpr bool only_moves = true;
-        using bounded = on;
+        using built_in = on;
         static constexpr detail::view inside = detail::range_view(output, Axis, Before, In.along(Axis));
+
+        static constexpr timing along_time(int axis) {
+            if (In.position(axis) != In.position(Axis)) {
+                return {axis};
+            }
+            return {.axis = Before == 0 || Value == 0 ? axis : 0, .zeros_before = Before, .added_after = After, .copies = true};
+        }
 
         static constexpr void forward(const auto& /*table*/, auto& y, const auto& x) {
             for (T& number : y.at) {

@@ -14,10 +14,14 @@
 
 #include <ctnn/layers/bounds.hpp>
 #include <ctnn/layers/layer.hpp>
+#include <ctnn/math/exponential.hpp>
 #include <ctnn/math/map.hpp>
 #include <ctnn/math/matrix.hpp>
+#include <ctnn/meta/boxed.hpp>
+#include <ctnn/meta/describes.hpp>
 
 #include <cstddef>
+#include <utility>
 
 namespace ctnn {
 
@@ -36,6 +40,14 @@ struct recurrent_parameters {
     }
 };
 
+namespace detail {
+
+/// A gate of a GRU or an LSTM, from its two sums.
+inline constexpr auto opened_gate = [](const auto& from_input, const auto& from_state)
+                                        CTNN_DETAIL_FLATTEN { return math::sigmoid(from_input + from_state); };
+
+} // namespace detail
+
 /// Takes steps x features, and gives steps x `Shown`: h, or more of the state. The state begins as zeros.
 template <class Cell, std::size_t Width, std::size_t Shown = Width>
 struct recurrent {
@@ -53,12 +65,28 @@ struct recurrent {
         static constexpr tensor_shape output = In.with(-1, Shown);
         using parameters = recurrent_parameters<T, neurons, inputs, Width>;
         static constexpr std::size_t multiply_adds = steps * neurons * (inputs + Width);
-        static constexpr std::size_t scratch = inputs + (4 * neurons) + (10 * Width); // One step's sums and gates.
+        static constexpr std::size_t scratch = (2 * neurons) + state_size + (meta::built_in<Cell> ? 0 : 4 * neurons);
         static constexpr bool matrix_only = true;
-        static constexpr bool stepwise = sizeof...(Initial) == 0;
+        static constexpr bool stepwise = In.rank == 2;
+        using built_in = on;
 
         using state = math::values<T, state_size>;
         using sequence = math::values<T, In.size()>;
+        using gate_sums = math::values<T, neurons>;
+
+        struct [[gnu::may_alias]] scratch_space {
+            gate_sums from_input, from_state;
+            state now;
+        };
+
+        template <class Name, class Signature>
+        static constexpr bool cell_states =
+            meta::describes<Cell, meta::member<meta::members::step, void(state&, const gate_sums&, const gate_sums&)>,
+                            meta::member<Name, Signature>>;
+
+        static constexpr bool differentiable =
+            cell_states<meta::members::step_back, void(state&, const state&, gate_sums&, gate_sums&)> &&
+            !requires { requires !Cell::differentiable; };
 
         static constexpr void initialize(auto& table, math::random_numbers& random) {
             draw_weights(table, inputs + Width, random, 1, inputs + Width);
@@ -66,15 +94,33 @@ struct recurrent {
 
         static constexpr void forward(const auto& table, auto& y, const sequence& x,
                                       const math::values<T, Initial.size()>&... initial) {
-            state now{initial...};
-            resume(table, now, y, x);
+            meta::boxed<scratch_space> room;
+            forward_in(room.value, table, y, x, initial...);
         }
 
-        CTNN_DETAIL_FLATTEN static constexpr void resume(const auto& table, state& now, auto& y, const sequence& x) {
+        static constexpr void forward_in(scratch_space& room, const auto& table, auto& y, const sequence& x,
+                                         const math::values<T, Initial.size()>&... initial) {
+            restart(room.now, initial...);
+            resume_in(room, table, room.now, y, x);
+        }
+
+        static constexpr void restart(state& now, const math::values<T, Initial.size()>&... initial) {
+            if constexpr (sizeof...(Initial) == 0) {
+                now = {};
+            }
+            ((now = initial), ...);
+        }
+
+        static constexpr void resume(const auto& table, state& now, auto& y, const sequence& x) {
+            meta::boxed<scratch_space> room;
+            resume_in(room.value, table, now, y, x);
+        }
+
+        static constexpr void resume_in(scratch_space& room, const auto& table, state& now, auto& y,
+                                        const sequence& x) {
             for (std::size_t t = 0; t < steps; ++t) {
-                sums both;
-                take_step(table, now, both, x, t);
-                math::place(y, math::part<Shown>(now, 0), t * Shown);
+                take_step(table, now, room, x, t);
+                math::map(math::stretch<Shown>(y, t * Shown), math::unchanged, math::stretch<Shown>(now, 0));
             }
         }
 
@@ -82,19 +128,19 @@ struct recurrent {
         static constexpr void backward(const Table& table, Gradient& gradient, const auto& /*y*/, const auto& dy,
                                        const sequence& x, const math::values<T, Initial.size()>&... initial, Dx& dx,
                                        math::values<T, Initial.size()>&... d_initial) {
-            // Forward again, keeping every step.
-            state before[steps];
-            sums kept[steps];
+            // Forward again, keeping each step's sums and the state before it.
+            meta::boxed<history> room;
+            scratch_space(&kept)[steps] = room.value.at;
             state now{initial...};
             for (std::size_t t = 0; t < steps; ++t) {
-                before[t] = now;
+                kept[t].now = now;
                 take_step(table, now, kept[t], x, t);
             }
 
             state d_state{};
             for (std::size_t t = steps; t-- > 0;) {
-                add_to_start(d_state, math::part<Shown>(dy, t * Shown));
-                Cell::step_back(d_state, before[t], kept[t].from_input, kept[t].from_state);
+                add_to_start(d_state, math::stretch<Shown>(dy, t * Shown));
+                Cell::step_back(d_state, kept[t].now, kept[t].from_input, kept[t].from_state);
                 add_to_start(d_state, through<inputs, Width>(table, kept[t].from_state));
                 math::map(d_state, math::flushed, d_state);
                 if constexpr (is_wanted<Dx>) {
@@ -104,19 +150,18 @@ struct recurrent {
             ((d_initial = d_state), ...);
 
             for (std::size_t t = 0; is_wanted<Gradient> && t < steps; ++t) {
-                math::add_affine_gradient<0, input_bias>(gradient, math::part<inputs>(x, t * inputs),
+                math::add_affine_gradient<0, input_bias>(gradient, math::stretch<inputs>(x, t * inputs),
                                                          as_row<Table>(kept[t].from_input));
-                math::add_affine_gradient<inputs, state_bias>(gradient, math::part<Width>(before[t], 0),
+                math::add_affine_gradient<inputs, state_bias>(gradient, math::stretch<Width>(kept[t].now, 0),
                                                               as_row<Table>(kept[t].from_state));
             }
         }
-
-        using bounded = on;
 
         static constexpr void bounds(const auto& table, auto& y, const math::intervals<T, In.size()>& x,
                                      const math::intervals<T, Initial.size()>&... initial)
             requires requires(math::intervals<T, state_size> now, math::intervals<T, neurons> z) {
                 Cell::step_bounds(now, z, z);
+                requires cell_states<meta::members::step_bounds, void(decltype(now)&, const decltype(z)&, const decltype(z)&)>;
             }
         {
             math::intervals<T, state_size> now{initial...};
@@ -134,16 +179,16 @@ struct recurrent {
         static constexpr std::size_t input_bias = inputs + Width;
         static constexpr std::size_t state_bias = input_bias + 1;
 
-        struct sums {
-            math::values<T, neurons> from_input, from_state;
+        struct history {
+            scratch_space at[steps];
         };
 
-        [[gnu::flatten]] static constexpr void take_step(const auto& table, state& now, sums& both, const sequence& x,
-                                                         std::size_t t) {
+        [[gnu::flatten]] static constexpr void take_step(const auto& table, state& now, scratch_space& both,
+                                                         const sequence& x, std::size_t t) {
             // The state's sums go first: they can be done while the processor still waits for the input.
-            math::affine<inputs, state_bias>(both.from_state, table, math::part<Width>(now, 0), math::unchanged);
-            math::affine<0, input_bias>(both.from_input, table, math::part<inputs>(x, t * inputs), math::unchanged);
-            Cell::step(now, both.from_input, both.from_state);
+            math::affine<inputs, state_bias>(both.from_state, table, math::stretch<Width>(now, 0), math::unchanged);
+            math::affine<0, input_bias>(both.from_input, table, math::stretch<inputs>(x, t * inputs), math::unchanged);
+            Cell::step(now, std::as_const(both.from_input), std::as_const(both.from_state));
             math::map(now, math::flushed, now);
         }
 
@@ -161,9 +206,10 @@ struct recurrent {
             return slopes;
         }
 
-        template <std::size_t Count>
-        static constexpr void add_to_start(state& whole, const math::values<T, Count>& piece) {
-            math::place(whole, math::mapped(math::plus, math::part<Count>(whole, 0), piece), 0);
+        template <class Piece>
+        static constexpr void add_to_start(state& whole, const Piece& piece) {
+            auto&& start = math::stretch<Piece::count>(whole, 0);
+            math::map(start, math::plus, start, piece);
         }
     };
 };

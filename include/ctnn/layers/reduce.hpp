@@ -18,32 +18,40 @@ template <class Line, int Axis>
 struct reduction {
     template <math::scalar T, tensor_shape In>
     struct on : layer_defaults {
-        using lines = linewise<Line, In, Axis>;
+        using lines = lines_along<T, In, Axis>;
 
-        static constexpr meta::sentence complaint = lines::complaint;
+        static constexpr meta::sentence complaint = In.require_axis(Axis);
         static constexpr tensor_shape output = In.with(Axis, 1);
         static constexpr std::size_t multiply_adds = In.size();
-        static constexpr bool stepwise = lines::stepwise;
+        static constexpr std::size_t scratch = lines::scratch;
+        using scratch_space = typename lines::room;
 
-        static constexpr void forward(const auto& /*table*/, auto& y, const auto& x) {
-            for (std::size_t line = 0; line < lines::lines; ++line) {
-                y.at[line] = Line::forward(lines::line_of(x, line));
+        static constexpr timing along_time(int axis) { return unless_along(In, Axis, axis); }
+
+        static constexpr void forward(const auto& table, auto& y, const auto& x) {
+            meta::boxed<scratch_space> room;
+            forward_in(room.value, table, y, x);
+        }
+
+        static constexpr void forward_in(scratch_space& room, const auto& /*table*/, auto& y, const auto& x) {
+            for (std::size_t line = 0; line < lines::count; ++line) {
+                y.at[line] = Line::forward(lines::read(room, x, line));
             }
         }
 
         static constexpr void backward(const auto& /*table*/, auto& /*gradient*/, const auto& /*y*/, const auto& dy,
                                        const auto& x, math::values<T, In.size()>& dx) {
-            for (std::size_t line = 0; line < lines::lines; ++line) {
-                math::place(dx, Line::backward(dy.at[line], lines::line_of(x, line)), lines::first_of(line),
+            for (std::size_t line = 0; line < lines::count; ++line) {
+                math::place(dx, Line::backward(dy.at[line], lines::copy_of(x, line)), lines::first_of(line),
                             lines::stride);
             }
         }
 
-        using bounded = on;
+        using built_in = on;
 
         static constexpr void bounds(const auto& /*table*/, auto& y, const auto& x) {
-            for (std::size_t line = 0; line < lines::lines; ++line) {
-                y.at[line] = Line::bounds(lines::line_of(x, line));
+            for (std::size_t line = 0; line < lines::count; ++line) {
+                y.at[line] = Line::bounds(lines::copy_of(x, line));
             }
         }
     };
@@ -51,9 +59,9 @@ struct reduction {
 
 template <bool Mean>
 struct sum_line {
-    template <class T, std::size_t Length>
-    static constexpr T forward(const math::values<T, Length>& x) {
-        return math::quotient(math::sum(x), Mean ? Length : 1);
+    template <class Line>
+    static constexpr auto forward(const Line& x) {
+        return math::quotient(math::sum(x), Mean ? Line::count : 1);
     }
 
     template <class T, std::size_t Length>
@@ -73,10 +81,10 @@ struct sum_line {
 /// A NaN always wins.
 template <bool Largest>
 struct extreme_line {
-    template <class T, std::size_t Length>
-    static constexpr std::size_t winner(const math::values<T, Length>& x) {
+    template <class Line>
+    static constexpr std::size_t winner(const Line& x) {
         std::size_t best = 0;
-        for (std::size_t i = 1; i < Length; ++i) {
+        for (std::size_t i = 1; i < Line::count; ++i) {
             best = (Largest ? x.at[i] > x.at[best] : x.at[i] < x.at[best]) || math::is_nan(x.at[i]) ? i : best;
         }
         return best;
@@ -102,11 +110,11 @@ struct extreme_line {
 };
 
 struct product_line {
-    template <class T, std::size_t Length>
-    static constexpr T forward(const math::values<T, Length>& x) {
-        T product = 1;
-        for (const T factor : x.at) {
-            product = math::times(product, factor);
+    template <class Line>
+    static constexpr auto forward(const Line& x) {
+        typename Line::value_type product = 1;
+        for (std::size_t i = 0; i < Line::count; ++i) {
+            product = math::times(product, x.at[i]);
         }
         return product;
     }

@@ -12,8 +12,10 @@ namespace detail {
 
 template <class Activation>
 struct rnn_cell {
+    using built_in = rnn_cell;
     static constexpr std::size_t gates = 1;
     static constexpr std::size_t states = 1;
+    static constexpr bool differentiable = activated_layer<Activation>::differentiable;
 
     static constexpr void step(auto& h, const auto& from_input, const auto& from_state) {
         math::map(h, [](const auto& a, const auto& b) { return Activation::forward(a + b); }, from_input, from_state);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <ctnn/layers/bounds.hpp>
+#include <ctnn/layers/forms.hpp>
 #include <ctnn/layers/linewise.hpp>
 #include <ctnn/math/map.hpp>
 
@@ -17,10 +18,6 @@ struct scale_shift_line {
         for (auto& weight : table.at[0].at) {
             weight = 1;
         }
-    }
-
-    static constexpr auto forward(const auto& table, const auto& x) {
-        return math::mapped(multiply_add, x, table.at[0], table.at[1]);
     }
 
     static constexpr auto backward(const auto& table, auto& gradient, const auto& /*y*/, const auto& dy,
@@ -45,9 +42,13 @@ struct scale_shift_line {
 template <int Axis = 0>
 struct scale_shift {
     template <math::scalar T, tensor_shape In>
-    struct on : detail::linewise<detail::scale_shift_line, In, Axis> {
+    struct on : detail::per_channel<detail::scale_shift_line, T, In, Axis> {
+        using built_in = on;
         using parameters = factors_and_biases<T, In.along(Axis)>;
         static constexpr std::size_t multiply_adds = In.size();
+
+        static constexpr forms::scaling form{In.along(Axis), In.after(Axis)};
+        static constexpr const auto& factors_and_shifts(const auto& table) { return table; }
 
         static constexpr void initialize(auto& table, math::random_numbers& /*random*/) {
             detail::scale_shift_line::initialize(table);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <ctnn/layers/bounds.hpp>
+#include <ctnn/layers/forms.hpp>
 #include <ctnn/layers/linewise.hpp>
 #include <ctnn/math/softmax.hpp>
 #include <ctnn/math/softmax_bounds.hpp>
@@ -11,8 +12,8 @@ namespace ctnn {
 namespace detail {
 
 struct softmax_line {
-    static constexpr auto forward(const auto& /*table*/, const auto& x) {
-        return math::softmax_terms(x).probabilities();
+    static constexpr void forward(const auto& /*table*/, auto& y, const auto& x) {
+        math::map(y, math::detail::softmax_shift(y, x).probability(), y);
     }
 
     static constexpr auto backward(const auto& /*table*/, auto& /*gradient*/, const auto& y, const auto& dy,
@@ -27,7 +28,9 @@ struct softmax_line {
 };
 
 struct log_softmax_line {
-    static constexpr auto forward(const auto& /*table*/, const auto& x) { return math::softmax_terms(x).logarithms(); }
+    static constexpr void forward(const auto& /*table*/, auto& y, const auto& x) {
+        math::map(y, math::detail::softmax_shift(y, x).logarithm(), x);
+    }
 
     static constexpr auto backward(const auto& /*table*/, auto& /*gradient*/, const auto& y, const auto& dy,
                                    const auto& /*x*/) {
@@ -44,12 +47,14 @@ struct log_softmax_line {
 template <int Axis>
 struct softmax_along {
     template <math::scalar T, tensor_shape In>
-    struct on : detail::linewise<detail::softmax_line, In, Axis> {
+    struct on : detail::linewise<detail::softmax_line, T, In, Axis> {
+        using built_in = on;
         static constexpr bool gives_probabilities = true;
+        static constexpr forms::softmax form{In.along(Axis), In.after(Axis)};
 
         /// Two powers err by less than 2 (105 + 8) ULP between them, or 2 (746 + 8) in double, unless they underflow.
         static constexpr math::range order_margin(const math::range& winner, const math::range& /*loser*/)
-            requires(on::lines == 1)
+            requires(In.size() == In.along(Axis))
         {
             return winner.lower > 0x1p10 * math::precision<T>::tiny
                        ? math::range::of(2048 * math::precision<T>::epsilon)
@@ -61,12 +66,13 @@ struct softmax_along {
 template <int Axis>
 struct log_softmax_along {
     template <math::scalar T, tensor_shape In>
-    struct on : detail::linewise<detail::log_softmax_line, In, Axis> {
+    struct on : detail::linewise<detail::log_softmax_line, T, In, Axis> {
+        using built_in = on;
         static constexpr bool gives_probabilities = true;
 
         /// Each result is its logit less two numbers that all share, so it has two roundings of its own.
         static constexpr math::range order_margin(const math::range& winner, const math::range& loser)
-            requires(on::lines == 1)
+            requires(In.size() == In.along(Axis))
         {
             return math::range::of(4 * math::precision<T>::epsilon * (1 + winner.magnitude() + loser.magnitude()));
         }

@@ -20,9 +20,10 @@ struct take {
             In.require_axis(Axis) | meta::require(furthest < In.along(Axis), "cannot take place ", furthest,
                                                   " from an axis of length ", In.along(Axis));
         static constexpr tensor_shape output = In.with(Axis, sizeof...(Place));
-        static constexpr bool stepwise = In.position(Axis) > 0;
         static constexpr bool only_moves = true;
-        using bounded = on;
+        using built_in = on;
+
+        static constexpr timing along_time(int axis) { return unless_along(In, Axis, axis); }
 
         /// The index in x of `y[i]`.
         static constexpr std::size_t source(std::size_t i) {
@@ -44,7 +45,7 @@ struct take {
                                        const auto& /*x*/, math::values<T, In.size()>& dx) {
             dx = {};
             for (std::size_t i = 0; i < Y::count; ++i) {
-                dx.at[source(i)] += dy.at[i];
+                dx.at[source(i)] = math::added(dx.at[source(i)], dy.at[i]);
             }
         }
     };

@@ -1,6 +1,7 @@
 // Sine, cosine and arc tangent, as activations.
 // Technique: π is subtracted in parts whose multiples are exact (Cody and Waite), and what is left is small enough for
-// a short series.
+// a short series. A huge angle is instead multiplied by 1 / π digit by digit, and whole turns drop out (Payne and
+// Hanek).
 #pragma once
 
 #include <ctnn/layers/functions.hpp>
@@ -24,15 +25,74 @@ inline constexpr std::array<double, 4> parts_of_pi<double>{0x1.921fb58p+1, -0x1.
 template <class T>
 inline constexpr double widest_angle = sizeof(T) == 4 ? 1e5 : 1e8;
 
-/// sin(z + Shift π), or NaN beyond the widest angle.
+/// 1 / π in digits of half the mantissa's length, so that a digit times half a number is exact.
+template <class T>
+inline constexpr std::array<unsigned, 14> digits_of_inverse_pi{0x517, 0xcc1, 0xb72, 0x722, 0xa9,  0x4fe, 0x13a,
+                                                               0xbe8, 0xfa9, 0xa6e, 0xe06, 0xdb1, 0x4ac, 0xc9e};
+template <>
+inline constexpr std::array<unsigned, 43> digits_of_inverse_pi<double>{
+    0x145f306, 0x3727220, 0x2a53f84, 0x3abe8fa, 0x269bb81, 0x2db14ac, 0x3278872, 0x20ff28,  0x2c757bd,
+    0x1de2b0d, 0x2e48dc7, 0x12126e9, 0x1c00c92, 0x177504e, 0x232439f, 0x30ef58e, 0x162534e, 0x1f74411,
+    0x2bea5d7, 0x1a24274, 0x338e04d, 0x1a2fbf2, 0x27323a,  0x31cc1a9, 0x273e939, 0x22fc5d,  0x3bf2507,
+    0x18ffc4b, 0x3ffbc0b, 0xc07f79,  0x1e2316b, 0x105368f, 0x2da6cfd, 0x2793e58, 0x136e9e8, 0x31fb34f,
+    0xbfd45a,  0x3a93dd6, 0xfd7cbe,  0xbd9e83,  0x273ef14, 0x2949753, 0x17f6bf6};
+
+/// z less a whole number of turns, in half turns: `rounded`, and what the rounding `lost`. z must be finite.
+template <class V>
+struct reduced_angle {
+    V rounded{}, lost{};
+
+    constexpr explicit reduced_angle(const V& z) {
+        using T = math::element_of<V>;
+        constexpr unsigned digit_bits = sizeof(T) == 4 ? 12 : 26;
+        constexpr unsigned low_bits = sizeof(T) == 4 ? 12 : 27;
+        const V high = V(math::bits_of<V>(z) >> low_bits << low_bits);
+        for (V part : std::array{high, z - high}) {
+            for (const unsigned digit : digits_of_inverse_pi<T>) {
+                part = part * math::number<V, 1.0 / (1U << digit_bits)>;
+                add(part * static_cast<T>(digit));
+            }
+        }
+    }
+
+private:
+    /// Knuth's two-sum finds exactly what an addition loses.
+    constexpr void add(const V& half_turns) {
+        const V term = half_turns - round_::forward(half_turns * math::number<V, 0.5>) * 2;
+        const V sum = rounded + term;
+        const V added = sum - rounded;
+        lost = lost + ((rounded - (sum - added)) + (term - added));
+        rounded = sum;
+    }
+};
+
+template <class V>
+constexpr bool has_huge_angle(const V& z) {
+    using T = math::element_of<V>;
+    bool found = false;
+    for (const T angle : __builtin_bit_cast(std::array<T, sizeof(V) / sizeof(T)>, z)) {
+        found |= !math::is_within(angle, T(widest_angle<T>));
+    }
+    return found;
+}
+
+/// sin(z + Shift π)
 template <double Shift, class V>
 constexpr V shifted_sine(const V& z) {
     using T = math::element_of<V>;
+    constexpr double largest = std::numeric_limits<T>::max();
     const V angle = math::clamp<-widest_angle<T>, widest_angle<T>>(z);
-    const V half_turns = round_::forward(angle * math::number<V, std::numbers::inv_pi> + math::number<V, Shift>);
+    V half_turns = round_::forward(angle * math::number<V, std::numbers::inv_pi> + math::number<V, Shift>);
     V rest = angle;
     for (const T part : parts_of_pi<T>) {
         rest = rest - (half_turns - math::number<V, Shift>)*part;
+    }
+    if (has_huge_angle(z)) { // Only to save time: it changes no other lane.
+        const reduced_angle<V> huge(math::clamp<-largest, largest>(z));
+        const auto is_huge = math::magnitude(z) > math::number<V, widest_angle<T>>;
+        half_turns = math::where(is_huge, round_::forward(huge.rounded + math::number<V, Shift>), half_turns);
+        const V fraction = huge.rounded - (half_turns - math::number<V, Shift>)+huge.lost;
+        rest = math::where(is_huge, fraction * math::number<V, std::numbers::pi>, rest);
     }
     V series = math::all<V, 1>();
     for (int n = sizeof(T) == 4 ? 12 : 22; n > 0; n -= 2) {
@@ -41,14 +101,15 @@ constexpr V shifted_sine(const V& z) {
     }
     const V turns = half_turns * math::number<V, 0.5>;
     const V sine = math::where(turns > floor_::forward(turns), -(rest * series), rest * series);
-    return math::where(math::magnitude(z) > math::number<V, widest_angle<T>>,
+    return math::where(math::magnitude(z) > math::number<V, largest>,
                        math::all<V, std::numeric_limits<T>::quiet_NaN()>(), sine);
 }
 
 template <class T>
 constexpr math::interval<T> wave_bounds(const auto& formula, const math::interval<T>& z) {
     constexpr math::curve wave{.curvature = 1, .least = -1.0001, .most = 1.0001};
-    return z.magnitude() <= widest_angle<T> ? math::curve_bounds(wave, formula, z) : math::interval<T>::anything();
+    return z.magnitude() <= widest_angle<T> ? math::curve_bounds(wave, formula, z)
+                                            : math::interval<T>(wave.least, wave.most);
 }
 
 } // namespace detail
@@ -61,7 +122,7 @@ struct sin_ {
     static constexpr math::interval<T> bounds(const math::interval<T>& z) {
         return detail::wave_bounds(forward, z);
     }
-    using bounded = sin_;
+    using built_in = sin_;
 };
 
 struct cos_ {
@@ -72,7 +133,7 @@ struct cos_ {
     static constexpr math::interval<T> bounds(const math::interval<T>& z) {
         return detail::wave_bounds(forward, z);
     }
-    using bounded = cos_;
+    using built_in = cos_;
 };
 
 struct atan_ {
@@ -92,7 +153,7 @@ struct atan_ {
     };
     static constexpr auto backward = [](const auto& dy, const auto& z) { return dy / (1 + z * z); };
     static constexpr math::curve bounds{.curvature = 0.65, .rising = true};
-    using bounded = atan_;
+    using built_in = atan_;
 };
 
 } // namespace ctnn

@@ -100,6 +100,15 @@ struct geometry {
         return index;
     }
 
+    /// Whether any window reaches beyond the input.
+    [[nodiscard]] constexpr bool reads_padding() const {
+        bool reaches = false;
+        for (const axis& a : axes) {
+            reaches = reaches || a.before > 0 || a.padded_place(a.output - 1, a.size - 1) >= a.input;
+        }
+        return reaches;
+    }
+
     /// How many taps of a position lie in the input, or with `padding_too` in the input and its padding.
     [[nodiscard]] constexpr std::size_t taps_inside(std::size_t position, bool padding_too) const {
         std::size_t count = 1;

@@ -23,13 +23,13 @@ struct from : detail::as_layer<Layer>::type {
 
 /// Training leaves the layer's parameters as they are.
 template <concepts::layer Layer>
-struct frozen : Layer {
+struct frozen : detail::as_layer<Layer>::type {
     static constexpr bool is_frozen = true;
 };
 
 /// The layer has no parameters of its own, and shares those of `Name`.
 template <layer_name Name, concepts::layer Layer>
-struct tied : Layer {
+struct tied : detail::as_layer<Layer>::type {
     static constexpr layer_name owner = Name;
 };
 

@@ -1,17 +1,13 @@
-// Many samples at once, one to a lane. No lane is then idle, whatever the layer's width, and each weight that is
-// loaded serves several registers.
-// Technique: the formula of math/order.hpp again. Only its `*` is new: some samples' inputs times some neurons'
-// weights.
+// Weighted sums of many samples at once, at run time.
+// Technique: where each input lies is a function object, so a convolution's positions can stand in for samples.
 #pragma once
 
+#include <ctnn/definitions/batch.hpp>
+#include <ctnn/kernels/simd/batch.hpp>
+#include <ctnn/kernels/targets.hpp>
 #include <ctnn/math/lanes.hpp>
-#include <ctnn/math/order.hpp>
-#include <ctnn/math/panels.hpp>
-#include <ctnn/math/transfer.hpp>
-#include <ctnn/math/values.hpp>
 
 #include <cstddef>
-#include <utility>
 
 namespace ctnn::math {
 
@@ -19,70 +15,12 @@ namespace ctnn::math {
 template <scalar T>
 inline constexpr std::size_t batch_size = 2 * processor_width<T, 64>;
 
-namespace detail {
-
-/// One input of every sample. Times a row of weights it gives the register 2 n + half for each neuron n.
-template <class T, class Offsets, std::size_t... K>
-struct batch_input {
-    using half = block<T, batch_size<T> / 2>;
-    const T* numbers;
-
-    [[gnu::always_inline]] batch_input operator[](std::size_t i) const { return {numbers + Offsets{}(i)}; }
-
-    /// Loaded once, where GCC would load it again for each neuron.
-    [[nodiscard]] [[gnu::always_inline]] auto held(std::size_t which) const {
-        return half::lanes::of(rounded(half{which * half::width}.load(numbers).numbers));
-    }
-
-    [[gnu::always_inline]] auto operator*(const T* weights) const {
-        const typename half::lanes halves[] = {held(0), held(1)};
-        return panel<typename half::lanes, K...>{{(halves[K % 2] * weights[K / 2])...}};
-    }
-
-    [[gnu::always_inline]] friend auto plus_product(const panel<typename half::lanes, K...>& sum, const batch_input& x,
-                                                    const T* const& weights) {
-        const typename half::lanes halves[] = {x.held(0), x.held(1)};
-        return panel<typename half::lanes, K...>{{(sum.at[K] + (halves[K % 2] * weights[K / 2]))...}};
-    }
-};
-
-template <class Table>
-struct rows_from_column {
-    const Table& table;
-    std::size_t column;
-    [[gnu::always_inline]] auto operator[](std::size_t r) const { return table.at[r].at + column; }
-};
-
-template <class Offsets, class T, class Table, std::size_t... K>
-[[gnu::always_inline]] inline void affine_of_neurons(T* y, std::size_t y_stride, const Table& table, std::size_t first,
-                                                     const T* x, const auto& finish,
-                                                     std::index_sequence<K...> /*registers*/) {
-    using half = block<T, batch_size<T> / 2>;
-    const rows_from_column<Table> weights{table, first};
-    const auto sums = streamed_weighted_sum<Table::rows - 1, 0>(batch_input<T, Offsets, K...>{x}, weights);
-    (half{K % 2 * half::width}.store(y + ((first + (K / 2)) * y_stride),
-                                     finish(sums.at[K] + weights[Table::rows - 1][K / 2])),
-     ...);
-}
-
-} // namespace detail
-
 /// `affine` for a batch: `Count` neurons from `first` on, of a table whose last row is the biases.
 /// Input i of the samples begins at `x + Offsets{}(i)`, and neuron n's outputs at `y + n * y_stride`.
 template <std::size_t Count, class Offsets, scalar T>
-[[gnu::flatten]] inline void affine_of_batch(T* y, std::size_t y_stride, const auto& table, std::size_t first,
-                                             const T* x, const auto& finish) {
-    constexpr std::size_t most = register_count >= 32 ? 6 : 5; // Each has two registers of sums.
-    constexpr std::size_t neurons = detail::even_share(Count, most);
-    constexpr std::size_t rest = Count % neurons;
-    for (std::size_t n = 0; n < Count - rest; n += neurons) {
-        detail::affine_of_neurons<Offsets>(y, y_stride, table, first + n, x, finish,
-                                           std::make_index_sequence<2 * neurons>{});
-    }
-    if constexpr (rest != 0) {
-        detail::affine_of_neurons<Offsets>(y, y_stride, table, first + Count - rest, x, finish,
-                                           std::make_index_sequence<2 * rest>{});
-    }
+[[gnu::always_inline]] inline void affine_of_batch(T* y, std::size_t y_stride, const auto& table, std::size_t first,
+                                                   const T* x, const auto& finish) {
+    kernels::on_processor::affine_of_batch<batch_size<T>, Count, Offsets>(y, y_stride, table, first, x, finish);
 }
 
 /// The offsets of a batch's own tensors.

@@ -7,6 +7,7 @@
 #include <ctnn/math/map.hpp>
 #include <ctnn/math/range.hpp>
 #include <ctnn/math/values.hpp>
+#include <ctnn/meta/describes.hpp>
 
 #include <cstddef>
 #include <type_traits>
@@ -27,6 +28,7 @@ struct curve {
     double kinks[2]{};
     double error = 16; ///< A computed result is within `error` epsilon (|f| + `error_floor`) of f.
     double error_floor = 1;
+    double factor = 0; ///< The formula multiplies z by this, so the product must not overflow though f would not.
 };
 
 struct line {
@@ -138,8 +140,12 @@ constexpr line_pair hinge_lines(const range& z, double slope) {
 
 template <scalar T>
 constexpr interval<T> curve_bounds(const curve& shape, const auto& formula, const interval<T>& z) {
-    if (!z.is_bounded()) {
-        return z;
+    // The samples are in double, and would miss what `T` cannot hold.
+    const double factor = absolute(shape.factor);
+    if (!z.is_bounded() || !precision<T>::fits(shape.error_floor) ||
+        (factor != 0 && (factor < precision<T>::tiny || !precision<T>::fits(factor) ||
+                         !precision<T>::fits(factor * z.magnitude() * (1 + (2 * precision<T>::epsilon)))))) {
+        return interval<T>::anything();
     }
     range result{};
     if (shape.rising) {
@@ -165,36 +171,69 @@ constexpr line_pair curve_lines(const curve& shape, const auto& formula, const r
     return {sampled.support(1, z), sampled.support(-1, z)};
 }
 
-namespace detail {
+/// Whether the activation describes itself as a `Shape`: a `hinge` or a `curve`.
+template <class Activation, class Shape>
+concept shaped_as = std::is_same_v<decltype(Activation::bounds), const Shape> &&
+                    meta::describes_formula<Activation, meta::members::bounds>;
 
 template <class Activation>
-constexpr bool keeps_bounded_formula() {
-    if constexpr (requires { typename Activation::bounded; }) {
-        return std::is_same_v<decltype(Activation::forward), decltype(Activation::bounded::forward)>;
+concept bounded_activation = shaped_as<Activation, hinge> || shaped_as<Activation, curve> || requires {
+    Activation::bounds(interval<float>{});
+    requires meta::describes_formula<Activation, meta::members::bounds, interval<float>(const interval<float>&),
+                                     interval<float>(interval<float>)>;
+};
+
+namespace detail {
+
+/// A formula may overflow or underflow on the way to a result that `T` could hold, which its `hinge` or its `curve` does
+/// not tell. So a user's is also computed in `T` across the range, and believed only if that agrees with double.
+template <class Activation, scalar T>
+constexpr bool holds_up(const interval<T>& z) {
+    if constexpr (meta::built_in<Activation>) {
+        return true;
     } else {
+        constexpr std::size_t count = 16;
+        values<T, count> narrow;
+        values<double, count> wide;
+        for (std::size_t i = 0; i < count; ++i) {
+            const double place = z.lower + times(z.width(), static_cast<double>(i) / (count - 1));
+            wide.at[i] = narrow.at[i] = nearest_to<T>(smaller(place, z.upper));
+        }
+#ifdef __clang__ // It computes a NaN only under this condition.
+        __builtin_constant_p(0) ? map(narrow, Activation::forward, narrow) : void();
+#else
+        map(narrow, Activation::forward, narrow);
+#endif
+        for (const T result : narrow.at) {
+            if (!is_finite(result)) {
+                return false;
+            }
+        }
+        map(wide, Activation::forward, wide);
+        curve shape{};
+        if constexpr (shaped_as<Activation, curve>) {
+            shape = Activation::bounds;
+        }
+        for (std::size_t i = 0; i < count; ++i) {
+            if (!(absolute(narrow.at[i] - wide.at[i]) <= error_of<T>(shape, wide.at[i]))) {
+                return false;
+            }
+        }
         return true;
     }
 }
 
 } // namespace detail
 
-/// Whether the activation describes itself as a `Shape`: a `hinge` or a `curve`.
-template <class Activation, class Shape>
-concept shaped_as =
-    std::is_same_v<decltype(Activation::bounds), const Shape> && detail::keeps_bounded_formula<Activation>();
-
-template <class Activation>
-concept bounded_activation =
-    shaped_as<Activation, hinge> || shaped_as<Activation, curve> ||
-    (requires { Activation::bounds(interval<float>{}); } && detail::keeps_bounded_formula<Activation>());
-
 /// What an activation can make of z. Of one that states no bounds, that is anything.
 template <class Activation, scalar T>
 constexpr interval<T> through(const interval<T>& z) {
     if constexpr (shaped_as<Activation, hinge>) {
-        return hinge_bounds(z, static_cast<T>(Activation::bounds.slope));
+        const bool believed = z.is_bounded() && detail::holds_up<Activation>(z);
+        return believed ? hinge_bounds(z, static_cast<T>(Activation::bounds.slope)) : interval<T>::anything();
     } else if constexpr (shaped_as<Activation, curve>) {
-        return curve_bounds(Activation::bounds, Activation::forward, z);
+        const bool believed = z.is_bounded() && detail::holds_up<Activation>(z);
+        return believed ? curve_bounds(Activation::bounds, Activation::forward, z) : interval<T>::anything();
     } else if constexpr (bounded_activation<Activation>) {
         return z.is_bounded() ? Activation::bounds(z) : z;
     } else {

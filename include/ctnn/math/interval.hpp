@@ -97,6 +97,8 @@ private:
 /// The counterpart of `values`.
 template <scalar T, std::size_t Count>
 struct intervals {
+    static constexpr std::size_t count = Count;
+
     interval<T> at[Count];
 };
 
@@ -119,7 +121,7 @@ constexpr void place(intervals<T, Size>& whole, const intervals<T, Count>& piece
 
 template <scalar T, std::size_t Count>
 constexpr interval<T> sum(const intervals<T, Count>& x) {
-    return detail::in_order<Count>::sum(x.at);
+    return __builtin_is_constant_evaluated() ? kernels::in_compiler::sum(x) : definitions::sum(x);
 }
 
 /// The counterpart of `affine`, before any activation.

@@ -156,6 +156,9 @@ template <bool Larger, bool Single, class Register>
 }
 #endif
 
+template <std::size_t Lane, std::size_t Count>
+inline constexpr std::size_t or_last = Lane < Count ? Lane : Count - 1;
+
 template <lanes V, auto Number>
 inline constexpr auto bits = __builtin_bit_cast(unsigned_like<element_of<V>>, number<V, Number>);
 
@@ -267,11 +270,12 @@ template <auto Low, auto High, int Harmless = 0, lanes V>
 
 /// Applies a formula over lanes to scalars.
 template <scalar T, std::same_as<T>... More>
-constexpr T on_scalars(const auto& formula, T first, More... more) {
+CTNN_DETAIL_FLATTEN constexpr T on_scalars(const auto& formula, T first, More... more) {
     if (__builtin_is_constant_evaluated()) {
         return __builtin_bit_cast(T, formula(vector<T, 1>{first}, vector<More, 1>{more}...));
     }
-    return formula(processor_lanes<T, 1>(first), processor_lanes<More, 1>(more)...).numbers;
+    using lane = processor_lanes<T, 1>;
+    return formula(lane::of(detail::kept_scalar(first)), lane::of(detail::kept_scalar(more))...).numbers;
 }
 
 /// A product of scalars that is never fused into a sum. Scalar code must use it wherever a product is then added.
@@ -280,9 +284,23 @@ template <scalar T>
     return __builtin_is_constant_evaluated() ? a * b : rounded(a * b);
 }
 
-/// The same for a quotient, since compilers turn division by a power of two into a product.
+/// A sum that the optimiser neither reorders nor moves to a vector unit that rounds otherwise. Lanes and intervals see
+/// to that themselves.
+template <class Number>
+[[gnu::always_inline]] constexpr Number added(const Number& a, const Number& b) {
+    if constexpr (scalar<Number>) {
+        return __builtin_is_constant_evaluated() ? a + b : rounded_sum(a + b);
+    } else {
+        return a + b;
+    }
+}
+
+/// Like `times`, for a quotient, since compilers turn division by a power of two into a product.
 template <scalar T>
 [[gnu::always_inline]] constexpr T quotient(T a, std::type_identity_t<T> b) {
+#ifdef __clang__
+#pragma clang fp reciprocal(off)
+#endif
     return __builtin_is_constant_evaluated() ? a / b : rounded(a / b);
 }
 

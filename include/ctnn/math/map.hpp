@@ -1,10 +1,14 @@
 // Applies a formula over lanes to whole rows.
-// Technique: one generic lambda is instantiated twice, for the evaluator's wide vector and for the processor's
-// register.
+// Technique: a formula is a generic lambda, so one text is instantiated for a scalar, for a processor's register and
+// for the evaluator's wide vector.
 #pragma once
 
+#include <ctnn/definitions/rows.hpp>
+#include <ctnn/kernels/evaluator/rows.hpp>
+#include <ctnn/kernels/scalar_core/rows.hpp>
+#include <ctnn/kernels/simd/rows.hpp>
+#include <ctnn/kernels/targets.hpp>
 #include <ctnn/math/lanes.hpp>
-#include <ctnn/math/transfer.hpp>
 #include <ctnn/math/values.hpp>
 
 namespace ctnn::math {
@@ -31,41 +35,24 @@ struct scaled_by {
     constexpr auto operator()(const auto& x) const { return x * factor; }
 };
 
-namespace detail {
-
-template <class T, std::size_t Count, class... Rows>
-[[gnu::flatten]] inline void map_blocks(values<T, Count>& result, const auto& formula, const Rows&... rows) {
-    for_each_block<T, Count>([&](auto block)
-                                 CTNN_DETAIL_FLATTEN { block.store(result.at, formula(block.load(rows.at)...)); });
-}
-
-} // namespace detail
-
 /// `result[i] = formula(rows[i]...)`. The result may be one of the rows.
-template <class Result, class... Rows>
-CTNN_DETAIL_FLATTEN constexpr void map(Result& result, const auto& formula, const Rows&... rows) {
-    if constexpr (lanes<Result>) {
-        if constexpr (((sizeof(Rows) == sizeof(Result)) && ...)) { // Spares the evaluator a call for each row.
-            result = formula(__builtin_bit_cast(Result, rows)...);
-        } else {
-            result = formula(detail::to_lanes(rows)...);
-        }
+template <row Result, row... Rows>
+[[gnu::always_inline]] constexpr void map(Result&& result, const auto& formula, const Rows&... rows) {
+    static_assert(((Rows::count == std::remove_cvref_t<Result>::count) && ...), "map needs rows of one length");
+    if (__builtin_is_constant_evaluated()) {
+        kernels::in_compiler::map(result, formula, rows...);
     } else {
-        static_assert(((lanes<Rows> || sizeof(Rows) == sizeof(Result)) && ...), "map needs rows of one length");
-        if (__builtin_is_constant_evaluated()) {
-            using padded = detail::padded<typename Result::value_type, Result::count>;
-            result = __builtin_bit_cast(padded, formula(detail::to_lanes(rows)...)).row;
-        } else if constexpr (!(lanes<Rows> || ...)) {
-            detail::map_blocks(result, formula, rows...);
-        }
+        kernels::on_processor::map(result, formula, rows...);
     }
 }
 
+/// The rows of a `lane_table` exist only in the compiler, and go straight to its kernel.
+using kernels::evaluator::in_lanes::map;
+
 /// The same, by value.
-template <scalar T, std::size_t Count>
-CTNN_DETAIL_FLATTEN constexpr values<T, Count> mapped(const auto& formula, const values<T, Count>& first,
-                                                      const auto&... more) {
-    values<T, Count> result;
+template <row Row>
+[[gnu::always_inline]] constexpr auto mapped(const auto& formula, const Row& first, const auto&... more) {
+    values<typename Row::value_type, Row::count> result;
     map(result, formula, first, more...);
     return result;
 }

@@ -20,20 +20,36 @@
 #define CTNN_DETAIL_X86(name, a, b) asm(name " {%1, %0|%0, %1}" : "+x"(a) : "x"(b))
 #endif
 
+#if defined(CTNN_DEFINITIONS_ONLY)
+#define CTNN_DETAIL_REGISTER_BYTES 0
+#elif defined(CTNN_REGISTER_BYTES)
+#define CTNN_DETAIL_REGISTER_BYTES CTNN_REGISTER_BYTES
+#elif defined(__AVX512F__)
+#define CTNN_DETAIL_REGISTER_BYTES 64
+#elif defined(__AVX2__)
+#define CTNN_DETAIL_REGISTER_BYTES 32
+#elif defined(__SSE2__) || defined(__aarch64__)
+#define CTNN_DETAIL_REGISTER_BYTES 16
+#else
+#define CTNN_DETAIL_REGISTER_BYTES 0
+#endif
+
 namespace ctnn::math {
 
 /// The bytes in a vector register, or 0 on a processor that has none. No result depends on it.
-#if defined(CTNN_REGISTER_BYTES)
-inline constexpr std::size_t register_bytes = CTNN_REGISTER_BYTES;
-#elif defined(__AVX512F__)
-inline constexpr std::size_t register_bytes = 64;
-#elif defined(__AVX2__)
-inline constexpr std::size_t register_bytes = 32;
-#elif defined(__SSE2__) || defined(__aarch64__)
-inline constexpr std::size_t register_bytes = 16;
+inline constexpr std::size_t register_bytes = CTNN_DETAIL_REGISTER_BYTES;
+
+namespace detail {
+
+/// The same for the widest register that any flags could give on this architecture. Workspaces are sized and aligned
+/// by it, so that objects built with different flags can share one.
+#if defined(__SSE2__) || defined(__aarch64__)
+inline constexpr std::size_t widest_register_bytes = 64;
 #else
-inline constexpr std::size_t register_bytes = 0;
+inline constexpr std::size_t widest_register_bytes = register_bytes;
 #endif
+
+} // namespace detail
 
 #if defined(__AVX512F__) || defined(__aarch64__)
 inline constexpr std::size_t register_count = 32;
@@ -66,15 +82,29 @@ template <class Register>
     return result;
 }
 
-/// A sum needs hiding only from fast maths, and on a microcontroller hiding it costs a register move.
+/// On a microcontroller, hiding a sum costs a register move. It needs hiding only from fast maths and from Helium.
 template <class Register>
 [[gnu::always_inline]] inline Register rounded_sum(Register result) {
-#if defined(__ARM_FP) && !defined(__aarch64__) && !defined(__FAST_MATH__) && !defined(__ASSOCIATIVE_MATH__)
+#if defined(__ARM_FP) && !defined(__aarch64__) && !defined(__ARM_FEATURE_MVE) && !CTNN_DETAIL_FAST_MATH
     return result;
 #else
     return rounded(result);
 #endif
 }
+
+namespace detail {
+
+/// Helium's vector unit always flushes denormals to zero, so compilers must not vectorise a loop over this number.
+template <class T>
+[[gnu::always_inline]] inline T kept_scalar(T number) {
+#ifdef __ARM_FEATURE_MVE
+    return rounded(number);
+#else
+    return number;
+#endif
+}
+
+} // namespace detail
 
 /// Has a Cortex-M compute this now. Loads in a run take one cycle each, and a result used at once costs one more.
 template <class Lanes>

@@ -15,8 +15,10 @@ class random_numbers {
 public:
     constexpr explicit random_numbers(std::uint64_t seed) : state_(seed) {}
 
-    constexpr std::uint64_t next() {
-        std::uint64_t z = state_ += 0x9E3779B97F4A7C15;
+    /// The next draw. A kernel passes a vector of 1, 2, ... and its length, and gets as many.
+    template <class Words = std::uint64_t>
+    constexpr Words next(const Words& which = 1, std::uint64_t count = 1) {
+        Words z = (state_ += count * increment) - ((count - which) * increment);
         z = (z ^ (z >> 30U)) * 0xBF58476D1CE4E5B9;
         z = (z ^ (z >> 27U)) * 0x94D049BB133111EB;
         return z ^ (z >> 31U);
@@ -32,6 +34,8 @@ public:
     constexpr std::size_t below(std::size_t bound) { return static_cast<std::size_t>(next() % bound); }
 
 private:
+    static constexpr std::uint64_t increment = 0x9E3779B97F4A7C15;
+
     std::uint64_t state_;
 };
 

@@ -12,24 +12,55 @@
 
 namespace ctnn::math {
 
+namespace detail {
+
+/// What all the numbers of one softmax share.
+template <class T>
+struct softmax_shift {
+    T largest;
+    T total;
+
+    /// Leaves each logit's power in `powers`.
+    template <class Logits>
+    constexpr softmax_shift(auto& powers, const Logits& logits)
+        : largest(logits.at[index_of_largest(logits.at, Logits::count)]), total() {
+        map(powers, [top = largest](const auto& z) CTNN_DETAIL_FLATTEN { return exp(z - top); }, logits);
+        total = sum(powers);
+    }
+
+    /// A formula of the power.
+    [[nodiscard]] constexpr auto probability() const {
+        return [whole = total](const auto& power) { return power / whole; };
+    }
+
+    /// A formula of the logit.
+    [[nodiscard]] constexpr auto logarithm() const {
+        return [top = largest, log_total = log(total)](const auto& z) { return z - top - log_total; };
+    }
+};
+
+template <class Powers, class Logits>
+softmax_shift(Powers&, const Logits&) -> softmax_shift<typename Logits::value_type>;
+
+} // namespace detail
+
 template <scalar T, std::size_t Count>
-struct softmax_terms {
-    values<T, Count> shifted;
+class softmax_terms {
+public:
     values<T, Count> powers;
     T total;
 
     constexpr explicit softmax_terms(const values<T, Count>& logits)
-        : shifted(mapped([largest = logits.at[index_of_largest(logits.at)]](const auto& z) { return z - largest; },
-                         logits)),
-          powers(mapped(exp, shifted)), total(sum(powers)) {}
-
-    [[nodiscard]] constexpr values<T, Count> probabilities() const {
-        return mapped([this](const auto& power) { return power / total; }, powers);
+        : powers(), total(), logits_(logits), shift_(powers, logits) {
+        total = shift_.total;
     }
 
-    [[nodiscard]] constexpr values<T, Count> logarithms() const {
-        return mapped([log_total = log(total)](const auto& z) { return z - log_total; }, shifted);
-    }
+    [[nodiscard]] constexpr values<T, Count> probabilities() const { return mapped(shift_.probability(), powers); }
+    [[nodiscard]] constexpr values<T, Count> logarithms() const { return mapped(shift_.logarithm(), logits_); }
+
+private:
+    values<T, Count> logits_;
+    detail::softmax_shift<T> shift_;
 };
 
 } // namespace ctnn::math

@@ -4,12 +4,13 @@
 
 #include <ctnn/math/lanes.hpp>
 
-#include <bit>
 #include <cstddef>
+#include <type_traits>
+#include <utility>
 
 namespace ctnn::math {
 
-/// `Count` numbers. It may alias, since at run time it is laid over a user's array or a shared buffer.
+/// `Count` numbers. It may alias, since at run time it is laid over a user's array or a workspace.
 template <scalar T, std::size_t Count>
 struct [[gnu::may_alias]] values {
     using value_type = T;
@@ -20,6 +21,19 @@ struct [[gnu::may_alias]] values {
     constexpr T& operator[](std::size_t i) { return at[i]; }
     constexpr const T& operator[](std::size_t i) const { return at[i]; }
 };
+
+/// `Count` neighbouring numbers of a longer row, where they lie. `T` is const if they may only be read.
+template <class T, std::size_t Count>
+struct values_view {
+    using value_type = std::remove_const_t<T>;
+    static constexpr std::size_t count = Count;
+
+    T* at;
+};
+
+/// Either of those.
+template <class Row>
+concept row = requires(const std::remove_cvref_t<Row>& numbers) { numbers.at[std::remove_cvref_t<Row>::count - 1]; };
 
 /// A layer's parameters: a column for each neuron, and a row for each input or bias. Lanes run along a row.
 template <scalar T, std::size_t Rows, std::size_t Columns>
@@ -48,28 +62,15 @@ struct lane_table {
     row at[Rows];
 };
 
-namespace detail {
-
-/// Copies in the pieces that kernels load and store, so that a load is never split over two recent stores.
-template <std::size_t Count, class T>
-[[gnu::always_inline]] inline void copy_in_registers(T* to, const T* from) {
-    constexpr std::size_t width =
-        processor_width<T, Count> <= Count ? processor_width<T, Count> : std::bit_floor(Count);
-    for (std::size_t i = 0; i + width <= Count; i += width) {
-        if constexpr (width == 1) {
-            to[i] = from[i];
-        } else {
-            vector<T, width> piece;
-            __builtin_memcpy(&piece, from + i, sizeof piece);
-            __builtin_memcpy(to + i, &piece, sizeof piece);
-        }
-    }
-    if constexpr (Count % width != 0) {
-        copy_in_registers<Count % width>(to + (Count - (Count % width)), from + (Count - (Count % width)));
+/// The `Count` numbers that begin at `first`, with no copy: a view, or if that is all of them the row itself.
+template <std::size_t Count, row Row>
+[[gnu::always_inline]] constexpr decltype(auto) stretch(Row&& whole, std::size_t first) {
+    if constexpr (Count == std::remove_cvref_t<Row>::count && std::is_lvalue_reference_v<Row>) {
+        return whole;
+    } else {
+        return values_view<std::remove_reference_t<decltype(whole.at[0])>, Count>{whole.at + first};
     }
 }
-
-} // namespace detail
 
 /// A copy of the `Count` numbers that begin at `first`, every `stride` apart.
 template <std::size_t Count, scalar T, std::size_t Size>
@@ -78,10 +79,6 @@ constexpr values<T, Count> part(const values<T, Size>& whole, std::size_t first,
         return whole;
     } else {
         values<T, Count> piece;
-        if (!__builtin_is_constant_evaluated() && stride == 1) {
-            detail::copy_in_registers<Count>(piece.at, whole.at + first);
-            return piece;
-        }
         for (std::size_t i = 0; i < Count; ++i) {
             piece.at[i] = whole.at[first + (i * stride)];
         }
@@ -94,8 +91,6 @@ template <scalar T, std::size_t Size, std::size_t Count>
 constexpr void place(values<T, Size>& whole, const values<T, Count>& piece, std::size_t first, std::size_t stride = 1) {
     if constexpr (Count == Size) {
         whole = piece;
-    } else if (!__builtin_is_constant_evaluated() && stride == 1) {
-        detail::copy_in_registers<Count>(whole.at + first, piece.at);
     } else {
         for (std::size_t i = 0; i < Count; ++i) {
             whole.at[first + (i * stride)] = piece.at[i];
@@ -105,9 +100,10 @@ constexpr void place(values<T, Size>& whole, const values<T, Count>& piece, std:
 
 /// The index of the largest number, or of the first among equals.
 template <class Numbers>
-constexpr std::size_t index_of_largest(const Numbers& numbers) {
+constexpr std::size_t index_of_largest(const Numbers& numbers,
+                                       std::size_t count = sizeof(Numbers) / sizeof(std::declval<Numbers&>()[0])) {
     std::size_t largest = 0;
-    for (std::size_t i = 1; i < sizeof(numbers) / sizeof(numbers[0]); ++i) {
+    for (std::size_t i = 1; i < count; ++i) {
         largest = numbers[i] > numbers[largest] ? i : largest;
     }
     return largest;

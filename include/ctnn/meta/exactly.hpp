@@ -7,14 +7,23 @@
 #include <array>
 #include <cstddef>
 #include <type_traits>
+#include <utility>
 
 namespace ctnn::meta {
+
+/// Compares two lists, since a fold or `std::conjunction` would pass the compilers' depth limits on a long one.
+template <bool... Condition>
+inline constexpr bool all_of =
+    std::is_same_v<std::integer_sequence<bool, true, Condition...>, std::integer_sequence<bool, Condition..., true>>;
+
+template <class... Number>
+concept all_arithmetic = all_of<std::is_arithmetic_v<Number>...>;
 
 /// `Wording::check(given, wanted)` supplies the complaint.
 template <class T, std::size_t Count, class Wording>
 struct exactly : std::array<T, Count> {
     template <class... Number>
-        requires(std::conjunction_v<std::is_arithmetic<Number>...>)
+        requires all_arithmetic<Number...>
     constexpr exactly(Number... numbers)
         : std::array<T, Count>(fitted<sizeof...(Number)>({static_cast<T>(numbers)...})) {
         static_assert(accepted<Wording::check(sizeof...(Number), Count)>{});

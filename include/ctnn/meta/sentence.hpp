@@ -116,6 +116,9 @@ constexpr auto in_pieces() {
         return mistake<Pieces...>{};
     }
 }
+
+template <sentence Complaint>
+using shown = decltype(in_pieces<Complaint>());
 #else
 /// Never defined: GCC reports the incomplete type, and with it the sentence.
 template <sentence Complaint>
@@ -123,6 +126,9 @@ struct mistake;
 
 template <>
 struct mistake<sentence{}> {};
+
+template <sentence Complaint>
+using shown = mistake<Complaint>;
 #endif
 
 /// `static_assert(accepted<require(...)>{})` stops the build with the complaint, if there is one. The class is complete
@@ -136,8 +142,8 @@ struct accepted : Base {
     static_assert(Complaint.empty(), Complaint);
 #pragma GCC diagnostic pop
 #elif defined(__clang__)
-    using shown = decltype(in_pieces<Complaint>());
-    static_assert(shown::value);
+    using pieces = shown<Complaint>;
+    static_assert(pieces::value);
 #else
     static_assert(sizeof(mistake<Complaint>) != 0);
 #endif

@@ -2,6 +2,8 @@
 // Technique: a cast is free in the evaluator, where `get<I>` or `at_c<I>` is several calls.
 #pragma once
 
+#include <ctnn/meta/supported.hpp>
+
 #include <cstddef>
 
 namespace ctnn::meta {
@@ -13,9 +15,5 @@ struct slot {
 
 template <class... Slots>
 struct slots : Slots... {};
-
-/// Braces evaluate left to right and take any number of elements; Clang stops a fold expression at 256.
-/// `in_turn{(step<I>(), 0)...}` runs the steps in order.
-using in_turn = const int[];
 
 } // namespace ctnn::meta

@@ -17,11 +17,18 @@
 
 namespace ctnn::meta {
 
+/// The definitions take the evaluator a step for each number, where its kernels take one for each row.
+#ifdef CTNN_DEFINITIONS_ONLY
+inline constexpr std::size_t slowdown = 16;
+#else
+inline constexpr std::size_t slowdown = 1;
+#endif
+
 /// The effort of one stage. A unit is about one operation on one lane, and at most one of Clang's 2^20 steps.
-inline constexpr std::uint64_t stage_budget = 700'000;
+inline constexpr std::uint64_t stage_budget = 700'000 / slowdown;
 
 /// GCC frees nothing within a chain of templates, and this many stages fill about 2 GB.
-inline constexpr std::size_t template_stages = 40;
+inline constexpr std::size_t template_stages = 40 * slowdown;
 
 /// The declarations that `CTNN_DETAIL_STAGES` lays out.
 inline constexpr std::size_t declared_stages = 512;

@@ -12,6 +12,10 @@
 #error "ctnn refuses x87 arithmetic, which rounds twice: compile with -msse2 -mfpmath=sse"
 #endif
 
+#include <ctnn/meta/target.hpp>
+
+static_assert(sizeof(1.0) == sizeof(double), "ctnn refuses -fsingle-precision-constant, which changes its constants");
+
 // Vectors wider than a register exist only in constant expressions, where there is no calling convention to change.
 // GCC warns all the same, at users' own formulas too.
 #ifndef __clang__

@@ -22,7 +22,7 @@ constexpr std::uint64_t layer_effort() {
     constexpr std::uint64_t products = layer::multiply_adds > parameters ? layer::multiply_adds : parameters;
     if constexpr (requires { layer::effort; }) {
         return call + layer::effort + (each_output * Node::result::size);
-    } else if constexpr (layer::matrix_only) {
+    } else if constexpr (concepts::matrix_only<Node>) {
         // Spare lanes cost as much as used ones, and a layer that takes many steps copies each in and out.
         constexpr std::uint64_t rows = products / Node::table::columns;
         constexpr std::uint64_t steps = (rows / Node::table::rows) + 1;

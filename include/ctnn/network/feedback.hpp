@@ -3,7 +3,6 @@
 // second form.
 #pragma once
 
-#include <ctnn/meta/exactly.hpp>
 #include <ctnn/network/network.hpp>
 #include <ctnn/network/stream.hpp>
 
@@ -25,79 +24,97 @@ template <concepts::network Net, carried... State>
 struct feedback {
     using network_type = Net;
     static constexpr std::array<carried, sizeof...(State)> state{State...};
+    static constexpr std::size_t workspace_bytes = Net::workspace_bytes;
 
     Net network; ///< Takes and gives the state along with the rest.
 };
 
-namespace detail {
+} // namespace ctnn
+
+namespace ctnn::detail {
 
 template <class Model>
 concept fed_back = std::same_as<typename decltype(std::remove_cvref_t<Model>::state)::value_type, carried>;
 
-/// The places among `Size` that hold no state, and how many there are.
-template <std::size_t Size>
-struct open_places {
-    std::array<std::size_t, Size> at{};
-    std::size_t count = 0;
-
-    constexpr open_places(const auto& state, std::size_t carried::* first) {
-        for (std::size_t i = 0; i < Size; ++i) {
-            bool is_state = false;
-            for (const carried& part : state) {
-                is_state |= i >= part.*first && i < part.*first + part.size;
-            }
-            if (!is_state) {
-                at[count++] = i;
+/// Calls `visit(its first place, open places before it, its length)` for each run among `size` places that holds no
+/// state, and returns their total length.
+constexpr std::size_t for_each_open_run(const auto& state, std::size_t carried::* first, std::size_t size,
+                                        const auto& visit) {
+    std::size_t total = 0;
+    for (std::size_t place = 0; place < size;) {
+        std::size_t end = size; // Where the next part of the state begins,
+        std::size_t after = size; // and ends.
+        for (const carried& part : state) {
+            if (part.*first + part.size > place && part.*first < end) {
+                end = part.*first;
+                after = part.*first + part.size;
             }
         }
+        if (end > place) {
+            visit(place, total, end - place);
+            total += end - place;
+        }
+        place = after;
     }
-};
+    return total;
+}
 
-} // namespace detail
+inline constexpr auto ignore_run = [](std::size_t /*place*/, std::size_t /*open*/, std::size_t /*length*/) {};
+
+template <class Model, class Plain = std::remove_cvref_t<Model>, class Net = typename Plain::network_type>
+using feedback_calls =
+    stream_calls<stream<Model>, typename Net::value_type,
+                 for_each_open_run(Plain::state, &carried::input, Net::input_size, ignore_run),
+                 for_each_open_run(Plain::state, &carried::output, Net::output_size, ignore_run)>;
+
+template <class T>
+constexpr void copy_numbers(T* to, const T* from, std::size_t count) {
+    for (std::size_t i = 0; i < count; ++i) {
+        to[i] = from[i];
+    }
+}
+
+} // namespace ctnn::detail
+
+namespace ctnn {
 
 /// Takes and gives all but the state, which begins as zeros.
 template <detail::fed_back Model>
-class stream<Model> {
+class stream<Model> : public detail::feedback_calls<Model> {
     using model_type = std::remove_cvref_t<Model>;
     using network_type = typename model_type::network_type;
-    static constexpr detail::open_places<network_type::input_size> taken{model_type::state, &carried::input};
-    static constexpr detail::open_places<network_type::output_size> given{model_type::state, &carried::output};
 
 public:
-    using value_type = typename network_type::value_type;
-    static constexpr std::size_t input_size = taken.count;
-    static constexpr std::size_t output_size = given.count;
+    static constexpr std::size_t workspace_bytes = model_type::workspace_bytes;
 
-    constexpr explicit stream(const model_type& wrapped) : model_(wrapped) {}
+    CTNN_PER_TARGET constexpr explicit stream(const model_type& wrapped) : model_(wrapped) {}
 
-    constexpr std::array<value_type, output_size>
-    operator()(const meta::exactly<value_type, input_size, detail::input_wording>& input) {
-        for (std::size_t i = 0; i < input_size; ++i) {
-            inputs_[taken.at[i]] = input[i];
-        }
-        const auto outputs = model_.network(inputs_);
+    CTNN_PER_TARGET constexpr void reset() { inputs_ = {}; }
+
+private:
+    friend detail::feedback_calls<Model>;
+
+    CTNN_PER_TARGET constexpr auto step(const auto& input, auto&... memory) {
+        detail::for_each_open_run(model_type::state, &carried::input, network_type::input_size,
+                                  [&](std::size_t place, std::size_t open, std::size_t count) {
+                                      detail::copy_numbers(inputs_.data() + place, input.data() + open, count);
+                                  });
+        detail::forward_pass<typename network_type::graph>::call_into(
+            outputs_, static_cast<const typename network_type::tables&>((*model_).network), inputs_, memory...);
         for (const carried& part : model_type::state) {
-            for (std::size_t i = 0; i < part.size; ++i) {
-                inputs_[part.input + i] = outputs[part.output + i];
-            }
+            detail::copy_numbers(inputs_.data() + part.input, outputs_.data() + part.output, part.size);
         }
-        std::array<value_type, output_size> output{};
-        for (std::size_t i = 0; i < output_size; ++i) {
-            output[i] = outputs[given.at[i]];
-        }
+        typename stream::output_type output{};
+        detail::for_each_open_run(model_type::state, &carried::output, network_type::output_size,
+                                  [&](std::size_t place, std::size_t open, std::size_t count) {
+                                      detail::copy_numbers(output.data() + open, outputs_.data() + place, count);
+                                  });
         return output;
     }
 
-    constexpr void reset() { inputs_ = {}; }
-
-private:
-    Model model_;
+    detail::held<Model> model_;
     typename network_type::input_type inputs_{};
+    typename network_type::output_type outputs_{}; // Here, since a large state would not fit on a stack.
 };
-
-template <class Net, carried... State>
-stream(const feedback<Net, State...>&) -> stream<const feedback<Net, State...>&>;
-template <class Net, carried... State>
-stream(const feedback<Net, State...>&&) -> stream<feedback<Net, State...>>;
 
 } // namespace ctnn

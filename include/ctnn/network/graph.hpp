@@ -7,6 +7,8 @@
 #include <ctnn/meta/slot.hpp>
 #include <ctnn/network/wiring.hpp>
 
+#include <boost/hana/unpack.hpp>
+
 #include <array>
 #include <cstddef>
 #include <span>
@@ -18,6 +20,7 @@ namespace ctnn::detail {
 struct node_facts {
     std::span<const std::size_t> reads;
     const meta::sentence* complaint;
+    tensor_shape shape;
     std::size_t size;
     std::size_t parameters; ///< Its own, so none if it is tied.
     std::size_t multiply_adds;
@@ -25,6 +28,7 @@ struct node_facts {
     bool owns_table;
     bool learns;
     bool tied;
+    bool slides; ///< It moves a window over its input.
 };
 
 template <std::size_t Count>
@@ -77,13 +81,17 @@ constexpr meta::sentence first_complaint(const std::array<node_facts, Count>& fa
 template <class Node>
 inline constexpr node_facts facts_of{Node::reads,
                                      &Node::layer::complaint,
+                                     Node::layer::output,
                                      Node::result::size,
                                      Node::owns_table ? Node::table::rows* Node::table::columns : 0,
                                      Node::layer::multiply_adds,
                                      Node::layer::scratch,
                                      Node::owns_table,
                                      Node::learns,
-                                     Node::owner != Node::index};
+                                     Node::owner != Node::index,
+                                     concepts::has_form<Node, forms::convolution> ||
+                                         concepts::has_form<Node, forms::max_pooling> ||
+                                         concepts::has_form<Node, forms::average_pooling>};
 
 template <class Nodes>
 struct graph_of;
@@ -101,6 +109,7 @@ struct graph_of<hana::basic_tuple<Input, Nodes...>> {
     using last = node<depth>;
     using value_type = typename Input::result::values::value_type;
 
+    /// Room for every tensor at once, as training and tracing need.
     using tensor_slots = meta::slots<typename Input::result::slot, typename Nodes::result::slot...>;
 
     static constexpr std::array<node_facts, depth + 1> facts{facts_of<Input>, facts_of<Nodes>...};
@@ -112,6 +121,9 @@ struct graph_of<hana::basic_tuple<Input, Nodes...>> {
     static constexpr auto owners = table_owners<total_of(facts, &node_facts::owns_table)>(facts);
 };
 
+template <class T, class Input, class Placements>
+using connected_graph = graph_of<typename decltype(connected_nodes<T, Input, Placements>())::type>;
+
 /// Checks what must hold before layers can be connected at all.
 template <class... Layers>
 inline constexpr meta::sentence topology_complaint = meta::require(false, "a network begins with input<N>");
@@ -120,25 +132,24 @@ template <concepts::input Input, class... Layers>
 inline constexpr meta::sentence topology_complaint<Input, Layers...> =
     meta::require(sizeof...(Layers) > 0, "this network has 0 layers after its input, but needs at least 1") |
     meta::require(Input::shape.size() > 0, "the input's width is 0, but must be at least 1") |
-    meta::require(std::conjunction_v<std::bool_constant<concepts::layer_or_activation<Layers>>...>,
+    meta::require(meta::all_of<concepts::layer_or_activation<Layers>...>,
                   "everything after a network's input must be a layer or an activation");
 
 /// After such a mistake, a harmless topology stands in, so that no second error buries the first.
 template <class T, class... Layers>
 struct topology {
     static constexpr meta::sentence complaint = topology_complaint<Layers...>;
-    using graph = graph_of<hana::basic_tuple<node<placeholder<shape_of<1>>, 0, false, tensor<T, 0, 1>>>>;
+    using graph = graph_of<hana::basic_tuple<node<void, placeholder<shape_of<1>>, 0, false, tensor<T, 0, 1>>>>;
 };
 
 template <class T, class Input, class... Layers>
     requires(topology_complaint<Input, Layers...>.empty())
 struct topology<T, Input, Layers...> {
-    using connected = graph_of<typename decltype(connected_nodes<T, Input, Layers...>())::type>;
+    using connected = connected_graph<T, Input, placements<Input, Layers...>>;
 
     // Classes, not aliases: their names then spell the user's layers and not every node, and GCC mangles a name in
     // time that grows with its square.
     struct graph : connected {
-        /// Room for every tensor at once, as training and tracing need.
         struct tensors : connected::tensor_slots {};
     };
     static constexpr meta::sentence complaint = first_complaint(graph::facts);

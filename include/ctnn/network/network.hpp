@@ -9,7 +9,9 @@
 #include <ctnn/network/batch.hpp>
 #include <ctnn/network/forward.hpp>
 #include <ctnn/network/graph.hpp>
+#include <ctnn/network/nesting.hpp>
 #include <ctnn/network/tables.hpp>
+#include <ctnn/network/workspace.hpp>
 
 #include <array>
 #include <cstddef>
@@ -34,7 +36,7 @@ using checked_input = meta::exactly<typename Graph::value_type, Graph::first::re
 
 /// `Layers` are an `input`, then layers or activations.
 template <math::scalar T, class... Layers>
-class basic_network : public detail::tables_of<typename detail::topology<T, Layers...>::graph> {
+class basic_network : public detail::storage_for<T, Layers...> {
 public:
     // For the walks in other headers.
     using topology = detail::topology<T, Layers...>;
@@ -53,15 +55,17 @@ public:
     static constexpr std::size_t weight_bytes = parameter_count * sizeof(T);
     /// At most this much stack serves one call on a microcontroller, in an optimised build.
     static constexpr std::size_t working_bytes = detail::working_bytes<graph>;
+    static constexpr std::size_t workspace_bytes = detail::batch_pass<graph>::workspace_bytes();
     /// The last layer is a sigmoid or a softmax.
-    static constexpr bool gives_probabilities = graph::last::layer::gives_probabilities;
+    static constexpr bool gives_probabilities = concepts::gives_probabilities<typename graph::last>;
     using input_type = std::array<T, input_size>;
     using output_type = std::array<T, output_size>;
 
-    using tables::tables;
+    using storage = detail::storage_for<T, Layers...>;
+    using storage::storage;
 
     /// Weights drawn from a seed, at a scale that suits each layer's activation.
-    [[nodiscard]] static constexpr basic_network random(std::uint64_t seed) {
+    CTNN_PER_TARGET [[nodiscard]] static constexpr basic_network random(std::uint64_t seed) {
         basic_network drawn;
         math::random_numbers numbers(seed);
         tables::for_each_table([&]<class Node>(Node /*node*/, auto& table) { Node::layer::initialize(table, numbers); },
@@ -69,41 +73,33 @@ public:
         return drawn;
     }
 
-    /// `net({0, 1})`
-    [[nodiscard]] constexpr output_type operator()(const detail::checked_input<graph>& input) const {
-        return detail::run<graph>(static_cast<const tables&>(*this), input);
+    /// `net({0, 1})`. Each call may be given a `workspace` as its last argument.
+    CTNN_PER_TARGET [[nodiscard]] constexpr output_type operator()(const detail::checked_input<graph>& input,
+                                                                   concepts::workspace auto&... memory) const {
+        return (*this)(static_cast<const input_type&>(input), memory...);
     }
 
     /// An array of the right size is read where it lies.
     template <std::same_as<input_type> Input>
-    [[nodiscard]] constexpr output_type operator()(const Input& input) const {
-        return detail::run<graph>(static_cast<const tables&>(*this), input);
+    CTNN_PER_TARGET [[nodiscard]] constexpr output_type operator()(const Input& input,
+                                                                   concepts::workspace auto&... memory) const {
+        if constexpr (sizeof...(memory) == 0) {
+            return detail::forward_pass<graph>::call(static_cast<const tables&>(*this), input);
+        } else {
+            return detail::forward_pass<graph>::call_in(memory..., static_cast<const tables&>(*this), input);
+        }
     }
 
     /// Runs a batch. Spans of different lengths are refused, and nothing is written.
-    constexpr bool predict(std::span<const input_type> inputs, std::span<output_type> outputs) const {
-        if (inputs.size() != outputs.size()) {
-            return false;
-        }
-        using walk = detail::batch_walk<graph>;
-        std::size_t batched = 0;
-        if constexpr (walk::pays) {
-            batched = __builtin_is_constant_evaluated() ? 0 : inputs.size() - (inputs.size() % walk::samples);
-            for (std::size_t i = 0; i < batched; i += walk::samples) {
-                walk::run(static_cast<const tables&>(*this), reinterpret_cast<const T*>(&inputs[i]),
-                          reinterpret_cast<T*>(&outputs[i]));
-            }
-        }
-        for (std::size_t i = batched; i < inputs.size(); ++i) {
-            outputs[i] = (*this)(inputs[i]);
-        }
-        return true;
+    CTNN_PER_TARGET constexpr bool predict(std::span<const input_type> inputs, std::span<output_type> outputs,
+                                           concepts::workspace auto&... memory) const {
+        return detail::predict<graph>(static_cast<const tables&>(*this), inputs, outputs, memory...);
     }
 
     /// A copy of one layer's parameters, as they are written by hand: `net.layer<0>().weights[neuron][input]`.
     template <std::size_t Layer>
         requires(Layer < depth)
-    [[nodiscard]] constexpr auto layer() const {
+    CTNN_PER_TARGET [[nodiscard]] constexpr auto layer() const {
         using node = typename graph::template node<Layer + 1>;
         if constexpr (node::has_table) {
             return detail::layout_of<node>::read(this->template table<node>());
@@ -115,13 +111,13 @@ public:
     /// Replaces one layer's parameters: `net.set_layer<0>({.weights = ..., .biases = ...})`.
     template <std::size_t Layer>
         requires(Layer < depth)
-    constexpr void set_layer(const typename graph::template node<Layer + 1>::layer::parameters& given) {
+    CTNN_PER_TARGET constexpr void set_layer(const typename graph::template node<Layer + 1>::layer::parameters& given) {
         using node = typename graph::template node<Layer + 1>;
         this->template table<node>() = detail::layout_of<node>::stored(given);
     }
 
     /// Every parameter, in PyTorch's order.
-    [[nodiscard]] constexpr std::array<T, parameter_count> parameters() const {
+    CTNN_PER_TARGET [[nodiscard]] constexpr std::array<T, parameter_count> parameters() const {
         std::array<T, parameter_count> flat{};
         T* next = flat.data();
         in_flat_order(*this, [&](const T& parameter) { *next++ = parameter; });
@@ -129,7 +125,7 @@ public:
     }
 
     /// The inverse of `parameters`. An array of another length is refused, and the network stays as it was.
-    [[nodiscard]] constexpr bool set_parameters(std::span<const T> flat) {
+    CTNN_PER_TARGET [[nodiscard]] constexpr bool set_parameters(std::span<const T> flat) {
         if (flat.size() != parameter_count) {
             return false;
         }
@@ -139,7 +135,7 @@ public:
     }
 
     /// Compares bits: 0 differs from -0, and a NaN equals itself.
-    friend constexpr bool operator==(const basic_network& a, const basic_network& b) {
+    CTNN_PER_TARGET constexpr bool operator==(const basic_network& other) const {
         bool same = true;
         const auto compare = [&]<class Table>(auto /*node*/, const Table& left, const Table& right) {
             using bits = math::unsigned_like<T>;
@@ -149,12 +145,12 @@ public:
                 }
             }
         };
-        tables::for_each_table(compare, a, b);
+        tables::for_each_table(compare, *this, other);
         return same;
     }
 
 private:
-    static constexpr void in_flat_order(auto& self, const auto& visit) {
+    CTNN_PER_TARGET static constexpr void in_flat_order(auto& self, const auto& visit) {
         tables::for_each_table(
             [&]<class Node>(Node /*node*/, auto& table) { detail::layout_of<Node>::in_flat_order(table, visit); },
             self);

@@ -1,121 +1,130 @@
 // Runs a network over sequences one step a call.
-// Technique: the same pack of layers is connected again, to an input of one step. Its tables have the same types, so
-// the stream reads the network's own; only the state is new.
+// Technique: the same layers are connected again, to an input of one step. Their tables have the same types, so the
+// stream reads the network's own; only the state is new.
 #pragma once
 
-#include <ctnn/layers/input.hpp>
 #include <ctnn/meta/slot.hpp>
 #include <ctnn/network/forward.hpp>
 #include <ctnn/network/network.hpp>
+#include <ctnn/network/one_step.hpp>
+#include <ctnn/network/workspace.hpp>
 
 #include <array>
+#include <concepts>
 #include <cstddef>
+#include <span>
 #include <type_traits>
-#include <utility>
 
 namespace ctnn {
-namespace detail {
 
-/// Every layer that sees the steps must treat them one at a time, or a stream would differ from the sequence.
-template <class... Node>
-constexpr meta::sentence stream_complaint(hana::basic_tuple<Node...> /*nodes*/) {
-    std::array<bool, sizeof...(Node) + 1> has_steps{true};
-    meta::sentence complaint;
-    const auto check = [&](std::size_t index, const auto& reads, bool stepwise, bool ends_sequence, bool has_state) {
-        std::size_t timed = 0;
-        for (const std::size_t source : reads) {
-            timed += has_steps[source] ? 1U : 0U;
-        }
-        has_steps[index] = timed > 0 && !ends_sequence;
-        if (timed == 0 ? has_state : !(timed == reads.size() && (stepwise || ends_sequence))) {
-            complaint = complaint | meta::require(false, "layer ", index,
-                                                  " needs the whole sequence at once, so this network cannot stream");
-        }
-    };
-    static_cast<void>(meta::in_turn{(
-        check(Node::index, Node::reads, Node::layer::stepwise, Node::layer::ends_sequence, Node::layer::state_size > 0),
-        0)...});
-    return complaint;
-}
-
-template <class Input, tensor_shape Shape>
-struct reshaped_input : Input {
-    static constexpr tensor_shape shape = Shape;
-};
-
-template <class Net>
-struct one_step;
-
-template <class T, class Input, class... Layers>
-struct one_step<basic_network<T, Input, Layers...>> {
-    using whole = typename basic_network<T, Input, Layers...>::graph;
-
-    /// An input of one axis is one step already.
-    static constexpr bool has_steps = Input::shape.rank > 1 && Input::shape.along(0) > 1;
-    static constexpr meta::sentence complaint =
-        has_steps ? stream_complaint(typename whole::nodes{}) : meta::sentence{};
-    static constexpr tensor_shape shape = has_steps && complaint.empty() ? Input::shape.with(0, 1) : Input::shape;
-
-    using graph = typename topology<T, reshaped_input<Input, shape>, Layers...>::graph;
-};
-
-template <class Node>
-using state_slot =
-    meta::slot<Node::index, math::values<typename Node::result::values::value_type, Node::layer::state_size>>;
-
-template <std::size_t Index>
-struct stateless {};
-
-template <class Nodes>
-struct stream_state;
-
-template <class... Node>
-struct stream_state<hana::basic_tuple<Node...>>
-    : std::conditional_t<(Node::layer::state_size > 0), state_slot<Node>, stateless<Node::index>>... {
-    template <class Stateful>
-    constexpr auto& of() {
-        return static_cast<state_slot<Stateful>&>(*this).value;
-    }
-};
-
-} // namespace detail
-
-/// `stream live{net};` then `live(x)` for each step. It refers to a named network, and keeps a temporary one.
-template <class Net>
+/// Only the specialisations can stream.
+template <class Model>
 class stream {
-    using network_type = std::remove_cvref_t<Net>;
-    using graph = typename detail::one_step<network_type>::graph;
-    static_assert(meta::accepted<detail::one_step<network_type>::complaint>{});
+    static_assert(meta::accepted<meta::require(sizeof(Model) == 0, "a stream takes a network in float or double, or a feedback")>{});
 
 public:
-    using value_type = typename network_type::value_type;
-    static constexpr std::size_t input_size = graph::first::result::size;
-    static constexpr std::size_t output_size = graph::last::result::size;
+    constexpr explicit stream(const auto& /*model*/) {}
+};
 
-    constexpr explicit stream(const network_type& net) : net_(net) {}
+} // namespace ctnn
+
+namespace ctnn::detail {
+
+/// A named model by address, or a temporary one by value.
+template <class Model>
+struct held {
+    Model model;
+
+    [[gnu::always_inline]] constexpr held(const Model& given) : model(given) {}
+    [[gnu::always_inline]] constexpr const Model& operator*() const { return model; }
+};
+
+template <class Model>
+struct held<Model&> {
+    Model* model;
+
+    [[gnu::always_inline]] constexpr held(Model& given) : model(&given) {}
+    [[gnu::always_inline]] constexpr const Model& operator*() const { return *model; }
+};
+
+/// The calls that every stream has. `Stream` supplies `step(input, memory...)`, where `memory` is a workspace or nothing.
+template <class Stream, class T, std::size_t Inputs, std::size_t Outputs>
+class stream_calls {
+public:
+    using value_type = T;
+    using input_type = std::array<T, Inputs>;
+    using output_type = std::array<T, Outputs>;
+    static constexpr std::size_t input_size = Inputs;
+    static constexpr std::size_t output_size = Outputs;
 
     /// What the network gives at the last step, for the sequence of all inputs since `reset`.
-    constexpr std::array<value_type, output_size> operator()(const detail::checked_input<graph>& input) {
-        return detail::run<graph>(static_cast<const typename network_type::tables&>(net_), input, state_);
+    constexpr output_type operator()(const meta::exactly<T, Inputs, input_wording>& input,
+                                     concepts::workspace auto&... memory) {
+        return static_cast<Stream&>(*this).step(input, memory...);
     }
 
     /// An array of the right size is read where it lies.
-    template <std::same_as<std::array<value_type, input_size>> Input>
-    constexpr std::array<value_type, output_size> operator()(const Input& input) {
-        return detail::run<graph>(static_cast<const typename network_type::tables&>(net_), input, state_);
+    template <std::same_as<input_type> Input>
+    constexpr output_type operator()(const Input& input, concepts::workspace auto&... memory) {
+        return static_cast<Stream&>(*this).step(input, memory...);
     }
 
-    constexpr void reset() { state_ = {}; }
-
-private:
-    detail::stream_state<typename graph::nodes>
-        state_{}; // First, so that it has the alignment that the stream is given.
-    Net net_;
+    /// A block of steps. Spans of different lengths are refused, and no step is taken.
+    constexpr bool predict(std::span<const input_type> inputs, std::span<output_type> outputs,
+                           concepts::workspace auto&... memory) {
+        for (std::size_t i = 0; inputs.size() == outputs.size() && i < inputs.size(); ++i) {
+            outputs[i] = static_cast<Stream&>(*this).step(inputs[i], memory...);
+        }
+        return inputs.size() == outputs.size();
+    }
 };
 
-template <concepts::network Net>
+template <class Net>
+using one_step_of = one_step<typename std::remove_cvref_t<Net>::graph>;
+
+template <class Net, class Graph = typename one_step_of<Net>::graph>
+using network_stream_calls = stream_calls<stream<Net>, typename Graph::value_type, Graph::first::result::size, Graph::last::result::size>;
+
+} // namespace ctnn::detail
+
+namespace ctnn {
+
+/// `stream live{net};` then `live(x)` for each step. It refers to a named network, and keeps a temporary one.
+template <class Net>
+    requires concepts::network<std::remove_cvref_t<Net>>
+class stream<Net> : public detail::network_stream_calls<Net> {
+    using network_type = std::remove_cvref_t<Net>;
+    using one_step = detail::one_step_of<Net>;
+    using pass = detail::forward_pass<typename one_step::graph, one_step::template resume_layer>;
+    static_assert(meta::accepted<one_step::complaint>{});
+
+public:
+    static constexpr std::size_t workspace_bytes = detail::call_plan<typename one_step::graph>.bytes;
+
+    CTNN_PER_TARGET constexpr explicit stream(const network_type& net) : net_(net) {}
+
+    CTNN_PER_TARGET constexpr void reset() { state_.reset(); }
+
+private:
+    friend detail::network_stream_calls<Net>;
+
+    CTNN_PER_TARGET constexpr auto step(const typename pass::input_type& input, auto&... memory) {
+        const typename network_type::tables& tables = *net_;
+        state_.count_step();
+        if constexpr (sizeof...(memory) == 0) {
+            return pass::call(tables, input, state_);
+        } else {
+            return pass::call_in(memory..., tables, input, state_);
+        }
+    }
+
+    typename one_step::state state_{}; // First, so that it has the alignment that the stream is given.
+    detail::held<Net> net_;
+};
+
+template <class Net>
 stream(const Net&) -> stream<const Net&>;
-template <concepts::network Net>
+template <class Net>
 stream(const Net&&) -> stream<Net>;
 
 } // namespace ctnn

@@ -8,6 +8,7 @@
 #include <ctnn/math/values.hpp>
 #include <ctnn/meta/sentence.hpp>
 #include <ctnn/meta/slot.hpp>
+#include <ctnn/meta/walk.hpp>
 #include <ctnn/network/graph.hpp>
 
 #include <cstddef>
@@ -28,8 +29,8 @@ struct table_form {
     using type = typename Node::table;
 };
 
-template <class Node>
-    requires Node::layer::matrix_only
+template <concepts::matrix_only Node>
+    requires kernels::evaluates_in_lanes
 struct table_form<Node, true> {
     using type = math::lane_table<typename Node::table::value_type, Node::table::rows, Node::table::columns>;
 };
@@ -109,6 +110,11 @@ public:
     }
 };
 
+template <class Node>
+struct visit_tables {
+    static constexpr void run(const auto& visit, auto&... sets) { visit(Node{}, sets.template table<Node>()...); }
+};
+
 template <class Graph, std::size_t I>
 using table_owner = typename Graph::template node<Graph::owners[I]>;
 
@@ -133,10 +139,7 @@ struct tables_of<Graph, InLanes, std::index_sequence<I...>> : table_slots<InLane
 
     /// Calls `visit(node, tables...)` for each layer that owns a table, with its table in each of `sets`.
     static constexpr void for_each_table(const auto& visit, auto&... sets) {
-        [[maybe_unused]] const auto visit_one = [&]<class Node>(Node node) {
-            visit(node, sets.template table<Node>()...);
-        };
-        static_cast<void>(meta::in_turn{0, (visit_one(table_owner<Graph, I>{}), 0)...});
+        meta::walk<visit_tables, hana::basic_tuple<table_owner<Graph, I>...>>::run(visit, sets...);
     }
 
     /// Copies the tables of a set in either form.

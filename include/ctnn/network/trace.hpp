@@ -1,15 +1,14 @@
 // Every neuron's weighted sum and activation for one input.
-// Technique: `hana::unpack` turns the tuple of nodes back into a pack, which builds a tuple of arrays of different
-// widths.
+// Technique: a Hana tuple holds arrays of different widths, and `hana::for_each` fills them node by node.
 #pragma once
 
-#include <ctnn/network/buffers.hpp>
+#include <ctnn/meta/boxed.hpp>
 #include <ctnn/network/forward.hpp>
 #include <ctnn/network/network.hpp>
 
 #include <boost/hana/at.hpp>
 #include <boost/hana/basic_tuple.hpp>
-#include <boost/hana/unpack.hpp>
+#include <boost/hana/for_each.hpp>
 
 #include <array>
 #include <cstddef>
@@ -39,17 +38,26 @@ struct network_trace {
 namespace detail {
 
 template <class Node, class... Source>
-constexpr auto trace_layer(const auto& tables, auto& buffers, tensor_list<Source...> /*sources*/) {
-    using values = typename Node::result::values;
-    using array = std::array<typename values::value_type, values::count>;
-    const values& y = buffers.template at<typename Node::result>();
-    values sums = y;
-    if constexpr (requires { typename Node::layer::activation; }) {
-        Node::layer::weighted_sums(table_in<Node>(tables), sums, buffers.template at<Source>()...);
+constexpr void trace_layer(auto& traced, const auto& tables, auto& tensors, tensor_list<Source...> /*sources*/) {
+    auto& y = tensors.template at<typename Node::result>();
+    const auto copy_into = [&](auto& numbers) {
+        math::map(math::values_view<typename Node::result::values::value_type, Node::result::size>{numbers.data()},
+                  math::unchanged, y);
+    };
+    if constexpr (concepts::activated<Node>) {
+        Node::layer::weighted_sums(table_in<Node>(tables), y, tensors.template at<Source>()...);
+        copy_into(traced.sums);
     }
-    return layer_trace<typename values::value_type, values::count>{__builtin_bit_cast(array, sums),
-                                                                   __builtin_bit_cast(array, y)};
+    run_layer<Node>::run(tables, tensors);
+    copy_into(traced.activations);
+    if constexpr (!concepts::activated<Node>) {
+        traced.sums = traced.activations;
+    }
 }
+
+template <class... Node>
+auto trace_type(hana::basic_tuple<Node...> nodes)
+    -> network_trace<layer_trace<typename Node::result::values::value_type, Node::result::size>...>;
 
 } // namespace detail
 
@@ -58,13 +66,13 @@ template <concepts::network Net>
 [[nodiscard]] constexpr auto trace(const Net& net, const detail::checked_input<typename Net::graph>& input) {
     using graph = typename Net::graph;
     const typename Net::tables& tables = net;
-    detail::separate_buffers<graph> buffers(static_cast<const typename Net::input_type&>(input));
-    detail::no_state state;
-    detail::run_layers(tables, buffers, state, static_cast<typename graph::nodes*>(nullptr));
-    return boost::hana::unpack(typename graph::nodes{}, [&]<class... Node>(Node... /*nodes*/) {
-        return network_trace<layer_trace<typename Net::value_type, Node::result::size>...>{
-            boost::hana::make_basic_tuple(detail::trace_layer<Node>(tables, buffers, typename Node::sources{})...)};
+    meta::boxed<detail::separate_tensors<graph>> tensors(static_cast<const typename Net::input_type&>(input));
+    decltype(detail::trace_type(typename graph::nodes{})) traced{};
+    boost::hana::for_each(typename graph::nodes{}, [&]<class Node>(Node /*node*/) {
+        detail::trace_layer<Node>(boost::hana::at_c<Node::index - 1>(traced.layers), tables, tensors.value,
+                                  typename Node::sources{});
     });
+    return traced;
 }
 
 } // namespace ctnn

@@ -1,15 +1,18 @@
-// Connects a pack of layers: resolves each name and infers each shape.
+// Connects layers: gives each the shapes that it reads, and so learns the shape that it writes.
 // Technique: `hana::fold_left` over a tuple of types, evaluated only for the type of its result. A mistake does not
 // fail inside the fold, where the backtrace would be long: it becomes a node that carries its complaint out.
 #pragma once
 
 #include <ctnn/layers/activation.hpp>
+#include <ctnn/layers/contract.hpp>
 #include <ctnn/layers/layer.hpp>
 #include <ctnn/math/values.hpp>
 #include <ctnn/meta/slot.hpp>
+#include <ctnn/network/naming.hpp>
 
 #include <boost/hana/basic_tuple.hpp>
 #include <boost/hana/fold_left.hpp>
+#include <boost/hana/transform.hpp>
 #include <boost/hana/type.hpp>
 
 #include <array>
@@ -30,13 +33,11 @@ struct tensor {
     using slot = meta::slot<Index, values>;
 };
 
-template <class... Tensors>
-struct tensor_list {};
-
 /// A layer in its place. `Owner` is the layer whose table it uses: itself, unless it is tied.
-template <class Layer, std::size_t Owner, bool Frozen, class Result, class... Sources>
+template <class Written, class Layer, std::size_t Owner, bool Frozen, class Result, class... Sources>
 struct node {
-    using layer = Layer;
+    using written = Written; ///< Such as `named<"x", dense<8>>`,
+    using layer = Layer;     ///< and the `on` of that.
     using result = Result;
     using sources = tensor_list<Sources...>;
     using table = typename table_for<typename Layer::parameters>::type;
@@ -50,68 +51,12 @@ struct node {
     static constexpr bool learns = has_table && !Frozen;
 };
 
-/// Stands where a layer could not be connected, and for the input.
+/// Stands for the input, and where a layer could not be connected.
 template <tensor_shape Shape, meta::sentence Complaint = meta::sentence{}>
 struct placeholder : layer_defaults {
+    using built_in = placeholder;
     static constexpr tensor_shape output = Shape;
     static constexpr meta::sentence complaint = Complaint;
-};
-
-/// What the wrappers of layers/wrappers.hpp have said about a layer.
-struct links {
-    layer_name label, source, owner;
-    bool frozen = false;
-    bool stands_for_input = false;
-};
-
-template <class Layer>
-inline constexpr links links_of = [] {
-    links found;
-    if constexpr (requires { Layer::label; }) {
-        found.label = Layer::label;
-    }
-    if constexpr (requires { Layer::source; }) {
-        found.source = Layer::source;
-    }
-    if constexpr (requires { Layer::owner; }) {
-        found.owner = Layer::owner;
-    }
-    found.frozen = requires { Layer::is_frozen; };
-    found.stands_for_input = requires { Layer::stands_for_input; };
-    return found;
-}();
-
-template <class Layer>
-constexpr auto also_read_by() {
-    if constexpr (requires { typename Layer::also_reads; }) {
-        return typename Layer::also_reads{};
-    } else {
-        return layer_names<>{};
-    }
-}
-
-template <class... Layers>
-struct label_list {
-    static constexpr links all[sizeof...(Layers)] = {links_of<Layers>...};
-
-    /// The tensor called `name` among those before `end`, or `end` if there is none.
-    static constexpr std::size_t find(const layer_name& name, std::size_t end) {
-        std::size_t i = 0;
-        if (name == layer_name{"input"} || name == all[0].label) {
-            while (i + 1 < end && all[i + 1].stands_for_input) {
-                ++i;
-            }
-            return i;
-        }
-        while (i < end && __builtin_strcmp(all[i].label.text, name.text) != 0) {
-            ++i;
-        }
-        return i;
-    }
-
-    static constexpr meta::sentence require_known(const layer_name& name, std::size_t end) {
-        return meta::require(name.empty() || find(name, end) < end, "no earlier layer is named ", name);
-    }
 };
 
 /// The nodes so far. Each step derives from the last, where a longer tuple would make 300 layers cost 300³.
@@ -129,71 +74,81 @@ Node node_in(const meta::slot<Index, hana::basic_type<Node>>* chain);
 template <class Chain, std::size_t Index>
 using node_at = decltype(node_in<Index>(static_cast<const Chain*>(nullptr)));
 
-/// One step of the fold: appends the node for `Layer` to the nodes so far.
-template <class T, class Labels>
+/// One step of the fold: from a pointer to the nodes so far, one to those and the next layer's.
+template <class T>
 struct connect {
-    template <std::size_t Index, class Source, meta::sentence Complaint>
-    static constexpr auto broken() {
-        constexpr meta::sentence numbered = meta::require(false, "layer ", Index, ": ", Complaint);
-        return node<placeholder<Source::layer::output, numbered>, Index, false, tensor<T, Index, Source::result::size>,
-                    typename Source::result>{};
-    }
-
-    template <class Layer, std::size_t Index, class Owner, class First, class... More>
-    static constexpr auto attach() {
-        using connected = typename Layer::template on<T, First::layer::output, More::layer::output...>;
-        static_assert(concepts::connected_layer<connected>);
-        constexpr links said = links_of<Layer>;
-        constexpr bool tied = !said.owner.empty();
+    template <class Chain, class Written, std::size_t Owner, bool Frozen, std::size_t... Reads>
+    auto operator()(Chain* /*earlier*/, placed<Written, Owner, Frozen, Reads...> /*next*/) const {
+        using layer = typename as_layer<Written>::type::template on<T, node_at<Chain, Reads>::layer::output...>;
+        using owner = node_at<Chain, Owner>;
+        static_assert(concepts::connected_layer<layer>);
         constexpr meta::sentence complaint =
-            connected::complaint |
-            meta::require(connected::output.size() > 0, "its width is 0, but must be at least 1") |
-            meta::require(!tied || std::is_same_v<typename Owner::layer::parameters, typename connected::parameters>,
-                          "its parameters differ in shape from those of ", said.owner);
+            layer::complaint | meta::require(layer::output.size() > 0, "its width is 0, but must be at least 1") |
+            meta::require(Owner == 0 || std::is_same_v<typename owner::layer::parameters, typename layer::parameters>,
+                          "its parameters differ in shape from those of layer ", Owner);
         if constexpr (complaint.empty()) {
-            return node<connected, tied ? Owner::owner : Index, said.frozen || Owner::frozen,
-                        tensor<T, Index, connected::output.size()>, typename First::result, typename More::result...>{};
+            using next = node<Written, layer, Owner == 0 ? Chain::length : owner::owner, Frozen || owner::frozen,
+                              tensor<T, Chain::length, layer::output.size()>, typename node_at<Chain, Reads>::result...>;
+            return static_cast<node_chain<Chain, next>*>(nullptr);
         } else {
-            return broken<Index, First, complaint>();
+            return (*this)(static_cast<Chain*>(nullptr), misplaced<complaint, 1>{});
         }
     }
 
-    template <class Layer, class Nodes, std::size_t Index, layer_name... Also>
-    static constexpr auto resolve(layer_names<Also...> /*also*/) {
-        constexpr links said = links_of<Layer>;
-        constexpr meta::sentence complaint =
-            (Labels::require_known(said.source, Index) | Labels::require_known(said.owner, Index) |
-             meta::require(said.label.empty() || Labels::find(said.label, Index) == Index, "the name ", said.label,
-                           " is taken")) |
-            (meta::sentence{} | ... | Labels::require_known(Also, Index));
-
-        if constexpr (complaint.empty()) {
-            return attach<Layer, Index, node_at<Nodes, said.owner.empty() ? 0 : Labels::find(said.owner, Index)>,
-                          node_at<Nodes, said.source.empty() ? Index - 1 : Labels::find(said.source, Index)>,
-                          node_at<Nodes, Labels::find(Also, Index)>...>();
+    template <class Chain, meta::sentence Complaint, std::size_t Depth>
+    auto operator()(Chain* /*earlier*/, misplaced<Complaint, Depth> /*next*/) const {
+        using before = node_at<Chain, Chain::length - 1>;
+        constexpr meta::sentence numbered = meta::require(false, "layer ", Chain::length, ": ", Complaint);
+        using broken = node<void, placeholder<before::layer::output, numbered>, Chain::length, false,
+                            tensor<T, Chain::length, before::result::size>, typename before::result>;
+        if constexpr (Depth == 1) {
+            return static_cast<node_chain<Chain, broken>*>(nullptr);
         } else {
-            return broken<Index, node_at<Nodes, Index - 1>, complaint>();
+            return (*this)(static_cast<node_chain<Chain, broken>*>(nullptr), misplaced<Complaint, Depth - 1>{});
         }
     }
 
-    template <class Chain, class Layer>
-    auto operator()(Chain* /*earlier*/, hana::basic_type<Layer> /*layer*/) const {
-        return static_cast<node_chain<Chain, decltype(resolve<Layer, Chain, Chain::length>(also_read_by<Layer>()))>*>(
-            nullptr);
+    /// A network's layers are spliced in, so no walk needs to know of nesting.
+    template <class Chain, class Net, bool Tied, std::size_t Owners, bool Frozen, std::size_t Source>
+    auto operator()(Chain* earlier, placed_network<Net, Tied, Owners, Frozen, Source> /*next*/) const {
+        constexpr tensor_shape given = node_at<Chain, Source>::layer::output;
+        constexpr meta::sentence complaint =
+            meta::require(std::is_same_v<typename Net::value_type, T>, "this network computes in another scalar type") |
+            meta::require(given == Net::input_shape, "this network takes ", Net::input_shape, " but is given ", given,
+                          given.size() == Net::input_size ? ": put a reshape before it" : "");
+        if constexpr (complaint.empty()) {
+            using moved = renumber<Chain::length - 1, Tied, Owners, Frozen, Source>;
+            return hana::fold_left(hana::transform(typename Net::graph::nodes{}, moved{}), earlier, *this);
+        } else {
+            return (*this)(earlier, misplaced<complaint, Net::depth>{});
+        }
     }
+
+private:
+    template <std::size_t Before, bool Tied, std::size_t Owners, bool Frozen, std::size_t Source>
+    struct renumber {
+        template <class Written, class Layer, std::size_t Owner, bool WasFrozen, class Result, class... Sources>
+        auto operator()(node<Written, Layer, Owner, WasFrozen, Result, Sources...> inner) const {
+            constexpr std::size_t owner = Tied && inner.has_table  ? Owners + Owner
+                                          : Owner != Result::index ? Before + Owner
+                                                                   : 0;
+            return placed<Written, owner, Frozen || WasFrozen,
+                          (Sources::index == 0 ? Source : Before + Sources::index)...>{};
+        }
+    };
 };
 
 template <class Chain, std::size_t... Index>
 hana::basic_tuple<node_at<Chain, Index>...> as_tuple(Chain* chain, std::index_sequence<Index...> indices);
 
-/// The nodes of a topology, as a Hana tuple that begins with the input's.
-template <class T, class Input, class... Layers>
+/// The nodes for a tuple of placements, as a Hana tuple that begins with the input's.
+template <class T, class Input, class Placements>
 auto connected_nodes() {
     constexpr tensor_shape shape = Input::shape;
-    using first = node_chain<no_nodes, node<placeholder<shape>, 0, false, tensor<T, 0, shape.size()>>>;
-    using chain = decltype(hana::fold_left(hana::basic_tuple<hana::basic_type<typename as_layer<Layers>::type>...>{},
-                                           static_cast<first*>(nullptr), connect<T, label_list<Input, Layers...>>{}));
-    return hana::basic_type<decltype(as_tuple(chain{}, std::make_index_sequence<sizeof...(Layers) + 1>{}))>{};
+    using first = node_chain<no_nodes, node<Input, placeholder<shape>, 0, false, tensor<T, 0, shape.size()>>>;
+    using chain = decltype(hana::fold_left(Placements{}, static_cast<first*>(nullptr), connect<T>{}));
+    constexpr std::size_t length = std::remove_pointer_t<chain>::length;
+    return hana::basic_type<decltype(as_tuple(chain{}, std::make_index_sequence<length>{}))>{};
 }
 
 } // namespace ctnn::detail

@@ -9,6 +9,7 @@
 
 #include <array>
 #include <cstddef>
+#include <limits>
 
 namespace ctnn {
 namespace detail {
@@ -37,14 +38,29 @@ struct box {
     }
 };
 
-/// Every input that differs from `centre` by at most `distance` in each number. The limits round to the nearest `T`, so
-/// none is left out.
+namespace detail {
+
+/// The largest `T` that is not above a + b in real arithmetic. Knuth's two-sum finds what rounding the sum added.
+template <math::scalar T>
+constexpr T largest_up_to(double a, double b) {
+    const double sum = math::added(a, b);
+    if (!math::is_within(sum, double{(std::numeric_limits<T>::max)()})) {
+        return math::nearest_to<T>(sum);
+    }
+    const double from_b = math::added(sum, -a);
+    const double lost = math::added(a, -math::added(sum, -from_b)) + math::added(b, -from_b);
+    return math::rounded_down<T>(lost < 0 ? math::next_below(sum) : sum);
+}
+
+} // namespace detail
+
+/// Every input that differs from `centre` by at most `distance` in each number, and no other.
 template <math::scalar T, std::size_t Size>
 [[nodiscard]] constexpr box<Size, T> box_around(const std::array<T, Size>& centre, double distance) {
     box<Size, T> around{centre, centre};
     for (std::size_t i = 0; i < Size; ++i) {
-        around.lower[i] = math::nearest_to<T>(centre[i] - distance);
-        around.upper[i] = math::nearest_to<T>(centre[i] + distance);
+        around.lower[i] = 0 - detail::largest_up_to<T>(-centre[i], distance);
+        around.upper[i] = detail::largest_up_to<T>(centre[i], distance);
     }
     return around;
 }

@@ -1,13 +1,13 @@
 // Finds the prover's step for each layer: the tightest that the layer says enough for.
-// Technique: a chain of `if constexpr` over `requires` expressions, in a function that is called only for its type.
+// Technique: a chain of `if constexpr` over the concepts of layers/contract.hpp, in a function that is called only for its type.
 #pragma once
 
-#include <ctnn/network/keeps_forward.hpp>
+#include <ctnn/layers/contract.hpp>
+#include <ctnn/network/terms.hpp>
 #include <ctnn/prove/matrix_step.hpp>
 #include <ctnn/prove/steps.hpp>
 #include <ctnn/prove/terms_step.hpp>
 
-#include <concepts>
 #include <cstddef>
 #include <type_traits>
 
@@ -25,22 +25,14 @@ struct span_in {
     using type = neuron_span<Tensor::index, first(), Tensor::size>;
 };
 
-/// Stands for what `list_terms` receives, where only its being callable matters.
-struct any_listing {};
-
 template <class Node, class Own, class... Sources>
 auto choose_step() {
-    using layer = typename Node::layer;
-    constexpr bool summed = math::bounded_activation<typename activation_in<layer>::type>;
-    if constexpr (!keeps_forward<Node>(typename Node::sources{})) {
-        return std::type_identity<unbounded_step<Own>>{};
-    } else if constexpr (summed && requires { layer::matrix_inputs; }) {
+    constexpr bool summed = math::bounded_activation<activation_of<Node>>;
+    if constexpr (summed && concepts::matrix<Node>) {
         return std::type_identity<matrix_step<Node, Own, Sources...>>{};
-    } else if constexpr (summed && (only_moves<layer> || requires(typename Node::table table, any_listing sums) {
-                             { layer::list_terms(table, sums) } -> std::same_as<void>;
-                         })) {
+    } else if constexpr (summed && has_terms<Node>) {
         return std::type_identity<terms_step<Node, Own, Sources...>>{};
-    } else if constexpr (gives_intervals<Node, Own, Sources...>) {
+    } else if constexpr (concepts::has_bounds<Node>) {
         return std::type_identity<interval_step<Node, Own, Sources...>>{};
     } else {
         return std::type_identity<unbounded_step<Own>>{};

@@ -10,6 +10,8 @@
 #include <ctnn/prove/steps.hpp>
 #include <ctnn/prove/worksheet.hpp>
 
+#include <boost/hana/for_each.hpp>
+
 #include <array>
 #include <concepts>
 #include <cstddef>
@@ -78,7 +80,8 @@ public:
     bool feeds_intervals[step_count]{};
 
     constexpr explicit circuit(const Net& given) : meta::slot<Steps::step, Steps>{}..., net(given) {
-        static_cast<void>(meta::in_turn{(prepare<Steps>(), 0)...});
+        hana::for_each(hana::basic_tuple<hana::basic_type<Steps>...>{},
+                       [this]<class Step>(hana::basic_type<Step> /*step*/) { prepare<Step>(); });
         if constexpr (concepts::network<Net>) {
             for (std::size_t s = 1; s < step_count; ++s) {
                 for (const std::size_t source : Net::graph::facts[s].reads) {

@@ -171,7 +171,7 @@ private:
     static constexpr std::size_t past_ordering_layer(const work_type& work, const condition_node& node,
                                                      const term* terms, double& total) {
         using net = typename circuit_type::network_type;
-        if constexpr (requires { net::graph::last::layer::order_margin(math::range{}, math::range{}); }) {
+        if constexpr (requires { requires concepts::keeps_order<typename net::graph::last>; }) {
             const auto is_unit = [](const term& one) {
                 return one.is_output && one.factor.width() == 0 && one.factor.magnitude() == 1;
             };

@@ -3,7 +3,7 @@
 // Technique: ranges as centres and radii turn interval arithmetic into two matrix products, of W and of |W|.
 #pragma once
 
-#include <ctnn/prove/lane_rows.hpp>
+#include <ctnn/kernels/combination.hpp>
 #include <ctnn/prove/steps.hpp>
 
 #include <cstddef>
@@ -18,7 +18,7 @@ class matrix_step : public step_defaults<Own> {
     static constexpr std::size_t width = Own::size / repeats;
 
 public:
-    using activation = typename activation_in<typename Node::layer>::type;
+    using activation = activation_of<Node>;
     static constexpr bool has_sums = true;
 
     constexpr void prepare(const auto& net, auto& constants) {
@@ -65,7 +65,8 @@ public:
             }
             if constexpr (Own::size * inputs <= most_exact_products) {
                 if (work.exact) {
-                    const auto x = work.template values_from<inputs>(Source::first + (repeat * inputs));
+                    math::intervals<typename Node::table::value_type, inputs> x;
+                    work.copy_values(x, Source::first + (repeat * inputs));
                     work.admit(first, math::affine_bounds<0, inputs>(table_in<Node>(net), x));
                     work.effort += interval_effort * inputs * width;
                 }
@@ -125,9 +126,9 @@ private:
         return rows.combined(work.picks, 0, count, origin);
     }
 
-    lane_rows<inputs, width> by_input_;
-    lane_rows<inputs, width> sizes_;
-    lane_rows<width, inputs> by_neuron_;
+    kernels::combinable_rows<inputs, width> by_input_;
+    kernels::combinable_rows<inputs, width> sizes_;
+    kernels::combinable_rows<width, inputs> by_neuron_;
 };
 
 } // namespace ctnn::detail

@@ -3,9 +3,11 @@
 #pragma once
 
 #include <ctnn/math/range.hpp>
+#include <ctnn/meta/boxed.hpp>
 #include <ctnn/prove/box.hpp>
 #include <ctnn/prove/circuit.hpp>
 #include <ctnn/prove/enclosure.hpp>
+#include <ctnn/prove/strict_floats.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -20,10 +22,13 @@ template <concepts::provable Net>
                                            const box<Net::input_size, typename Net::value_type>& inputs) {
     using T = typename Net::value_type;
     using circuit_type = detail::circuit_of<Net>;
+    static_assert(meta::accepted<detail::float_complaint<T>>{});
 
-    const circuit_type circuit(net);
+    const meta::boxed<circuit_type> lowered(net);
+    const circuit_type& circuit = lowered.value;
     const auto plain = detail::plain_box<T, Net::input_size>::of(inputs);
-    detail::enclosure<circuit_type> work{};
+    meta::boxed<meta::zeroed<detail::enclosure<circuit_type>>> room;
+    detail::enclosure<circuit_type>& work = room.value;
     if (plain.complaint().empty()) {
         work.forget();
         work.begin(circuit, plain, true);

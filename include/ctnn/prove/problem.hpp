@@ -10,6 +10,7 @@
 #include <ctnn/prove/circuit.hpp>
 #include <ctnn/prove/claim.hpp>
 #include <ctnn/prove/margin.hpp>
+#include <ctnn/prove/strict_floats.hpp>
 
 #include <array>
 #include <cstddef>
@@ -20,6 +21,7 @@ namespace ctnn::detail {
 
 template <class Net, class Claim>
 inline constexpr meta::sentence claim_complaint =
+    float_complaint<typename Net::value_type> |
     meta::require(Claim::input_size == Net::input_size, "the claim's box has ",
                   meta::counted{Claim::input_size, "input"}, " but the network takes ", Net::input_size) |
     meta::require(std::is_same_v<typename Claim::value_type, typename Net::value_type>, "the claim's box holds ",
@@ -69,9 +71,9 @@ public:
         if constexpr (concepts::network<Net>) {
             if (__builtin_is_constant_evaluated()) {
 #ifdef __clang__ // It refuses to compute a NaN, except under this condition. And a NaN is a counterexample.
-                return __builtin_constant_p(0) ? run<typename Net::graph>(in_lanes_, x) : output_type{};
+                return __builtin_constant_p(0) ? forward_pass<typename Net::graph>::evaluate(in_lanes_, x) : output_type{};
 #else
-                return run<typename Net::graph>(in_lanes_, x);
+                return forward_pass<typename Net::graph>::evaluate(in_lanes_, x);
 #endif
             }
         }

@@ -4,6 +4,8 @@
 #pragma once
 
 #include <ctnn/meta/sentence.hpp>
+
+#include <ctnn/meta/boxed.hpp>
 #include <ctnn/meta/stages.hpp>
 #include <ctnn/prove/answer.hpp>
 #include <ctnn/prove/claim.hpp>
@@ -37,12 +39,6 @@ constexpr auto pose(const Net& net, const Claim& claim) {
     }
 }
 
-/// With no heap a proof lives on the stack, of which a main thread usually has 8 MB.
-constexpr meta::sentence stack_complaint(std::size_t bytes) {
-    return meta::require(bytes <= 7'000'000, "this proof needs ", (bytes / 1'000'000) + 1,
-                         " MB of stack, but the limit is 7: use the CMake function ctnn_verify()");
-}
-
 template <const auto& Net, const auto& Claim>
 inline constexpr auto posed = pose(Net, Claim);
 
@@ -69,11 +65,10 @@ template <concepts::provable Net, concepts::claim Claim>
     static_assert(meta::accepted<detail::claim_complaint<Net, Claim>>{});
     if constexpr (detail::claim_complaint<Net, Claim>.empty()) {
         using problem = detail::problem<Net, Claim>;
-        static_assert(meta::accepted<detail::stack_complaint(sizeof(problem) + sizeof(detail::proof_job<problem>))>{});
-        const problem posed(net, claim);
-        detail::proof_job<problem> job(posed, budget);
-        job.advance(~std::uint64_t{0});
-        return job.result();
+        const meta::boxed<problem> posed(net, claim);
+        meta::boxed<detail::proof_job<problem>> job(posed.value, budget);
+        job.value.advance(~std::uint64_t{0});
+        return job.value.result();
     } else {
         return {};
     }
@@ -102,7 +97,6 @@ inline constexpr bool proved =
 #endif
 
 #define CTNN_DETAIL_NUMBERED(number) CTNN_DETAIL_PASTED(ctnn_proof_, number)
-#define CTNN_DETAIL_PASTED(first, second) first##second
 
 // The number differs from one source file to another, so the namespace lies in an unnamed one.
 // The `pop` matches the `push` of CTNN_PROVED.

@@ -44,6 +44,11 @@ constexpr relaxation relaxed_hinge(const math::range& sums, double slope) {
 template <math::scalar T, class Activation>
 constexpr relaxation relaxed(const math::range& sums, double slope) {
     if constexpr (math::shaped_as<Activation, math::hinge>) {
+        if constexpr (!meta::built_in<Activation>) {
+            if (!math::through<Activation>(math::interval<T>(sums)).is_bounded()) {
+                return {math::range::everything(), {}};
+            }
+        }
         return relaxed_hinge<T>(sums, slope);
     } else {
         const math::interval<T> z(sums);

@@ -10,6 +10,7 @@
 
 #include <ctnn/layers/activations.hpp>
 #include <ctnn/layers/bounds.hpp>
+#include <ctnn/meta/boxed.hpp>
 #include <ctnn/network/effort.hpp>
 #include <ctnn/network/tables.hpp>
 #include <ctnn/prove/worksheet.hpp>
@@ -25,17 +26,6 @@ struct neuron_span {
     static constexpr std::size_t step = Step;
     static constexpr std::size_t first = First;
     static constexpr std::size_t size = Size;
-};
-
-template <class Layer>
-struct activation_in {
-    using type = linear;
-};
-
-template <class Layer>
-    requires requires { typename Layer::activation; }
-struct activation_in<Layer> {
-    using type = typename Layer::activation;
 };
 
 /// What a step that has no weighted sums inherits.
@@ -54,16 +44,14 @@ struct step_defaults : Own {
     constexpr void evaluate(auto& /*work*/) const {}
 };
 
+/// The ranges of a tensor's values, as intervals.
+template <class Span, class Work>
+struct values_of : meta::boxed<math::intervals<typename Work::value_type, Span::size>> {
+    constexpr explicit values_of(const Work& work) { work.copy_values(this->value, Span::first); }
+};
+
 /// What one multiply-add on intervals costs the evaluator, in the units of meta/stages.hpp.
 inline constexpr std::uint64_t interval_effort = 200;
-
-template <class Node>
-using scalar_in = typename Node::result::values::value_type;
-
-template <class Node, class Own, class... Sources>
-concept gives_intervals = requires(const typename Node::table& table, math::intervals<scalar_in<Node>, Own::size>& y) {
-    Node::layer::bounds(table, y, math::intervals<scalar_in<Node>, Sources::size>{}...);
-};
 
 template <class Node, class Own, class... Sources>
 struct interval_step : step_defaults<Own> {
@@ -72,10 +60,10 @@ struct interval_step : step_defaults<Own> {
 
     template <class Work>
     constexpr bool enclose(const auto& net, const auto& /*constants*/, Work& work) const {
-        math::intervals<typename Work::value_type, Own::size> y;
-        Node::layer::bounds(table_in<Node>(net), y, work.template values_from<Sources::size>(Sources::first)...);
+        meta::boxed<math::intervals<typename Work::value_type, Own::size>> y;
+        Node::layer::bounds(table_in<Node>(net), y.value, values_of<Sources, Work>(work).value...);
         work.effort += effort;
-        return work.admit(Own::first, y);
+        return work.admit(Own::first, y.value);
     }
 };
 
@@ -103,10 +91,10 @@ struct whole_step : step_defaults<Own> {
 
     template <class Work>
     constexpr bool enclose(const auto& net, const auto& /*constants*/, Work& work) const {
-        math::intervals<typename Work::value_type, Own::size> y;
-        net.bounds(y, work.template values_from<Source::size>(Source::first));
+        meta::boxed<math::intervals<typename Work::value_type, Own::size>> y;
+        net.bounds(y.value, values_of<Source, Work>(work).value);
         work.effort += effort;
-        return work.admit(Own::first, y);
+        return work.admit(Own::first, y.value);
     }
 };
 

@@ -1,8 +1,8 @@
 // The step of a layer that lists the terms of each sum, or that only moves numbers.
-// Technique: a layer that only moves numbers is run on the neurons' own numbers, which shows where each goes.
+// Technique: the terms are listed once, into arrays, and every region then reads those.
 #pragma once
 
-#include <ctnn/prove/lane_rows.hpp>
+#include <ctnn/network/terms.hpp>
 #include <ctnn/prove/steps.hpp>
 
 #include <cstddef>
@@ -14,15 +14,10 @@ namespace ctnn::detail {
 template <class Node, class Own, class... Sources>
 class terms_step : public step_defaults<Own> {
     using layer = typename Node::layer;
-
-    struct moving {
-        static constexpr std::size_t terms = 1;
-        static constexpr std::size_t roundings = 0;
-    };
-    using stated = std::conditional_t<only_moves<layer>, moving, layer>;
+    using stated = terms_of<Node>;
 
 public:
-    using activation = typename activation_in<layer>::type;
+    using activation = activation_of<Node>;
     static constexpr bool has_sums = true;
     static constexpr std::size_t term_count = Own::size * stated::terms;
     static constexpr std::uint64_t effort = (40 * term_count) + (30 * Own::size);
@@ -30,23 +25,7 @@ public:
     template <class T, std::size_t Neurons>
     constexpr void prepare(const auto& net, neuron_constants<T, Neurons>& constants) {
         listing<neuron_constants<T, Neurons>> sums{*this, constants};
-        if constexpr (only_moves<layer>) {
-            // Moving the neurons' own numbers shows where each goes. What ignores their sign is a constant.
-            static_assert(Neurons < 1U << 24U);
-            math::values<T, Own::size> moved;
-            math::values<T, Own::size> negated;
-            layer::forward(table_in<Node>(net), moved, numbered<T, Sources>(1)...);
-            layer::forward(table_in<Node>(net), negated, numbered<T, Sources>(-1)...);
-            for (std::size_t i = 0; i < Own::size; ++i) {
-                if (!math::is_finite(moved.at[i]) || moved.at[i] == negated.at[i]) {
-                    sums.set_bias(i, moved.at[i]);
-                } else {
-                    append(i, static_cast<std::size_t>(moved.at[i]) - 1, 1);
-                }
-            }
-        } else {
-            layer::list_terms(table_in<Node>(net), sums);
-        }
+        stated::list(table_in<Node>(net), sums);
     }
 
     template <class Work>
@@ -74,7 +53,7 @@ public:
             }
         }
         work.effort += effort;
-        if constexpr (std::is_same_v<activation, linear> && gives_intervals<Node, Own, Sources...>) {
+        if constexpr (std::is_same_v<activation, linear> && concepts::has_bounds<Node>) {
             if (work.exact && !has_hinges_) { // Otherwise the layer's intervals are not those of its sums.
                 interval_step<Node, Own, Sources...>{}.enclose(net, constants, work);
             }
@@ -113,7 +92,6 @@ private:
         Constants& constants;
 
         constexpr void add(std::size_t output, std::size_t source, std::size_t index, double weight) {
-
             step.append(output, firsts[source] + index, constants.checked(weight));
         }
         constexpr void set_bias(std::size_t output, double bias) {
@@ -141,15 +119,6 @@ private:
         } else {
             return 1;
         }
-    }
-
-    template <class T, class Source>
-    static constexpr math::values<T, Source::size> numbered(T sign) {
-        math::values<T, Source::size> numbers;
-        for (std::size_t i = 0; i < Source::size; ++i) {
-            numbers.at[i] = sign * static_cast<T>(Source::first + i + 1);
-        }
-        return numbers;
     }
 
     row_pick terms_[Own::size][stated::terms]{};

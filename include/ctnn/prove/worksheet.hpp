@@ -9,7 +9,6 @@
 #include <ctnn/math/curve.hpp>
 #include <ctnn/math/interval.hpp>
 #include <ctnn/math/range.hpp>
-#include <ctnn/prove/lane_rows.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -27,6 +26,12 @@ struct neuron_constants {
         overflows = overflows || !math::precision<T>::fits(parameter);
         return overflows ? 0 : parameter;
     }
+};
+
+/// A neuron, and a multiple of it.
+struct row_pick {
+    std::size_t row;
+    double factor;
 };
 
 /// The terms of one weighted sum over a region, without its bias.
@@ -100,12 +105,10 @@ struct worksheet {
     }
 
     template <std::size_t Count>
-    [[nodiscard]] constexpr math::intervals<T, Count> values_from(std::size_t first) const {
-        math::intervals<T, Count> found;
+    constexpr void copy_values(math::intervals<T, Count>& into, std::size_t first) const {
         for (std::size_t i = 0; i < Count; ++i) {
-            found.at[i] = math::interval<T>(value[first + i]);
+            into.at[i] = math::interval<T>(value[first + i]);
         }
-        return found;
     }
 
     /// Narrows sums to intervals. False if one of those is unbounded.

@@ -11,6 +11,8 @@
 #include <ctnn/train/optimizers.hpp>
 #include <ctnn/train/tape.hpp>
 
+#include <boost/hana/for_each.hpp>
+
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -52,12 +54,17 @@ struct network_gradient {
 
 namespace detail {
 
+template <class Net, class Rows, class Loss>
+inline constexpr meta::sentence backpropagation_complaint =
+    learning_complaint<Net, Rows, Loss> | gradient_complaint<typename Net::graph>;
+
 template <class Graph, class Node, class... Source>
 constexpr void add_deltas(auto& sums, const auto& tables, auto& tape, tensor_list<Source...> /*sources*/) {
     using tensor = typename Node::result;
     if constexpr (needs_gradient<Graph>[Node::index]) {
-        auto deltas = tape.template gradient_at<tensor>();
-        if constexpr (requires { typename Node::layer::activation; }) {
+        meta::boxed<typename tensor::values> room(tape.template gradient_at<tensor>());
+        auto& deltas = room.value;
+        if constexpr (concepts::activated<Node>) {
             find_deltas<typename Node::layer>(deltas, table_in<Node>(tables), tape.template output_at<tensor>(),
                                               tape.template gradient_at<tensor>(),
                                               tape.template output_at<Source>()...);
@@ -73,12 +80,13 @@ constexpr auto add_mean_gradient(Tables& sums, const Tables& weights, auto rows,
                                  const auto& inspect) {
     using T = typename Graph::value_type;
     const T share = T(1) / static_cast<T>(rows.empty() ? 1 : rows.size());
-    tape<Graph, false> walk;
+    meta::boxed<tape<Graph, false>> room;
+    auto& walk = room.value;
     walk.noise = noise;
     double total = 0;
     for (const auto& row : rows) {
         total += walk.forward(weights, row, loss, share);
-        walk.backward(weights, sums);
+        tape<Graph, false>::backward::run(walk, weights, sums);
         inspect(walk);
         walk.noise.seed += Graph::depth;
     }
@@ -92,14 +100,13 @@ template <concepts::network Net, concepts::sample_or_data Rows = detail::sample_
           concepts::loss Loss = squared_error>
 [[nodiscard]] constexpr network_gradient<Net> gradient(const Net& net, const Rows& rows, const Loss& loss = {},
                                                        training_noise noise = {}) {
-    static_assert(meta::accepted<detail::learning_complaint<Net, Rows, Loss>>{});
+    static_assert(meta::accepted<detail::backpropagation_complaint<Net, Rows, Loss>>{});
     using graph = typename Net::graph;
     const typename Net::tables& weights = net;
     network_gradient<Net> result;
     const auto keep_deltas = [&](auto& tape) {
-        boost::hana::unpack(typename graph::nodes{}, [&]<class... Node>(Node... /*nodes*/) {
-            static_cast<void>(meta::in_turn{
-                (detail::add_deltas<graph, Node>(result.deltas, weights, tape, typename Node::sources{}), 0)...});
+        boost::hana::for_each(typename graph::nodes{}, [&]<class Node>(Node /*node*/) {
+            detail::add_deltas<graph, Node>(result.deltas, weights, tape, typename Node::sources{});
         });
     };
     result.loss = detail::add_mean_gradient<graph, typename Net::tables>(
@@ -112,18 +119,21 @@ template <concepts::network Net, concepts::sample_or_data Rows = detail::sample_
           concepts::loss Loss = squared_error>
 [[nodiscard]] constexpr Net step(const Net& net, const Rows& rows, const Optimizer& optimizer, const Loss& loss = {},
                                  training_noise noise = {}) {
-    static_assert(meta::accepted<detail::learning_complaint<Net, Rows, Loss>>{});
+    static_assert(meta::accepted<detail::backpropagation_complaint<Net, Rows, Loss>>{});
     using graph = typename Net::graph;
     using descent = detail::descent<graph, false, Optimizer>;
     const auto samples = detail::samples_for<Net>(rows);
     Net next = net;
     if (descent::may_descend_in_place && samples.size() == 1) {
-        detail::tape<graph, false> walk;
-        walk.noise = noise;
-        walk.forward(next, samples[0], loss, static_cast<typename Net::value_type>(-optimizer.rate));
-        walk.backward(next, next);
+        using tape = detail::tape<graph, false>;
+        typename Net::tables& weights = next;
+        meta::boxed<tape> walk;
+        walk.value.noise = noise;
+        walk.value.forward(weights, samples[0], loss, static_cast<typename Net::value_type>(-optimizer.rate));
+        tape::backward::run(walk.value, weights, weights);
     } else if (!samples.empty()) {
-        descent down(net);
+        meta::boxed<descent> room(static_cast<const typename Net::tables&>(net));
+        descent& down = room.value;
         detail::add_mean_gradient<graph>(down.gradient, down.weights, samples, loss, noise,
                                          [](const auto& /*tape*/) {});
         down.update(optimizer, optimizer.rate, 0);

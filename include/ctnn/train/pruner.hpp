@@ -4,6 +4,7 @@
 
 #include <ctnn/math/lanes.hpp>
 #include <ctnn/math/map.hpp>
+#include <ctnn/meta/boxed.hpp>
 #include <ctnn/network/effort.hpp>
 #include <ctnn/network/tables.hpp>
 #include <ctnn/train/pruning.hpp>
@@ -18,7 +19,7 @@ namespace ctnn::detail {
 
 /// Layers whose table is a row for each input and then the biases.
 template <class Node>
-inline constexpr bool is_prunable = Node::owns_table && Node::learns && requires { Node::layer::matrix_inputs; };
+inline constexpr bool is_prunable = Node::owns_table && Node::learns && concepts::matrix<Node>;
 
 struct weight_matrix {
     std::size_t weights = 0; ///< 0 for a layer that is not pruned.
@@ -153,7 +154,8 @@ private:
         constexpr std::size_t bands = ((width - 1) / Block) + 1;
         const auto end_of = [](std::size_t band) { return band + 1 < bands ? (band + 1) * Block : width; };
 
-        weakest_first<(Table::rows - 1) * bands> blocks;
+        meta::boxed<weakest_first<(Table::rows - 1) * bands>> room;
+        auto& blocks = room.value;
         math::values<T, width> sizes;
         math::values<T, width> marks;
         for (std::size_t r = 0; r + 1 < Table::rows; ++r) {

@@ -8,6 +8,7 @@
 #include <ctnn/train/pruner.hpp>
 #include <ctnn/train/recipe.hpp>
 #include <ctnn/train/split.hpp>
+#include <ctnn/train/tape.hpp>
 
 #include <cstddef>
 #include <type_traits>
@@ -34,7 +35,7 @@ inline constexpr meta::sentence rows_complaint<Net, split_data<Training, Validat
 
 template <class Net, class Rows, class Recipe>
 inline constexpr meta::sentence training_complaint =
-    rows_complaint<Net, Rows> | loss_complaint<Net, decltype(Recipe::loss)> |
+    rows_complaint<Net, Rows> | loss_complaint<Net, decltype(Recipe::loss)> | gradient_complaint<typename Net::graph> |
     meta::require(!is_magnitude_pruning<decltype(Recipe::pruning)> || prunable_weights<typename Net::graph> > 0,
                   "pruning needs a dense layer that learns, but this network has none");
 

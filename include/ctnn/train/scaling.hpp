@@ -5,77 +5,101 @@
 #include <ctnn/layers/scale_shift.hpp>
 #include <ctnn/math/logarithm.hpp>
 #include <ctnn/math/map.hpp>
+#include <ctnn/math/range.hpp>
+#include <ctnn/meta/boxed.hpp>
+#include <ctnn/meta/limits.hpp>
+#include <ctnn/network/nesting.hpp>
 #include <ctnn/network/network.hpp>
 #include <ctnn/train/checks.hpp>
+#include <ctnn/train/statistics.hpp>
 
 #include <cstddef>
 #include <limits>
-#include <span>
 
-namespace ctnn {
-namespace detail {
+namespace ctnn::detail {
 
-/// A feature is mapped so that `origin` becomes 0 and `origin + unit` becomes 1.
+/// A feature is mapped so that `origin` becomes 0 and `origin + unit` becomes 1. Both are in multiples of `scale`.
 struct feature_range {
-    double origin, unit;
+    double origin, unit, scale;
 };
+
+template <class T>
+struct factor_and_shift {
+    T factor, shift;
+};
+
+template <class T>
+constexpr factor_and_shift<T> scaling_for(const feature_range& range) {
+    if (!(range.unit > (std::numeric_limits<T>::min)() / range.scale)) { // A constant is only shifted.
+        return {1, math::nearest_to<T>(-range.origin * range.scale)};
+    }
+    // Far from zero, rounding the shift would move the whole feature. Some factor nearby has a shift that `T` can hold.
+    factor_and_shift<T> best{};
+    double least_error = 0x1p1000;
+    T factor = math::nearest_to<T>(1 / range.unit / range.scale);
+    for (int tried = 0; tried < 256 && least_error > 0x1p-10; ++tried, factor = math::next_above(factor)) {
+        const double exact = math::times(-range.origin, factor * range.scale);
+        const T shift = math::nearest_to<T>(exact);
+        if (!(math::absolute(shift - exact) >= least_error)) {
+            least_error = math::absolute(shift - exact);
+            best = {factor, shift};
+        }
+    }
+    return best;
+}
 
 /// `range_of(places)` gives a channel's range; `places(visit)` visits that channel's indices in the input.
 template <int Axis, class T, class Input, class... Layers>
 constexpr auto with_scaling(const basic_network<T, Input, Layers...>& net, const auto& range_of) {
-    using original = basic_network<T, Input, Layers...>;
     using scaled = basic_network<T, Input, input_scaling<Axis>, Layers...>;
     using scaling = typename scaled::graph::template node<1>;
+    using lines = typename scaling::layer::lines;
     scaled result;
-    const auto copy = [&]<class Node>(Node /*node*/, const auto& table) {
-        result.template table<typename scaled::graph::template node<Node::index + 1>>() = table;
-    };
-    original::tables::for_each_table(copy, net);
+    copy_tables<1, typename scaled::graph>(result, net);
 
-    for (std::size_t channel = 0; channel < scaling::layer::length; ++channel) {
-        const feature_range range = range_of([&](const auto& visit) {
-            for (std::size_t line = 0; line < scaling::layer::lines; ++line) {
-                visit(scaling::layer::first_of(line) + (channel * scaling::layer::stride));
+    for (std::size_t channel = 0; channel < lines::length; ++channel) {
+        const auto [factor, shift] = scaling_for<T>(range_of([&](const auto& visit) {
+            for (std::size_t line = 0; line < lines::count; ++line) {
+                visit(lines::first_of(line) + (channel * lines::stride));
             }
-        });
-        const double unit = range.unit > std::numeric_limits<T>::min() ? range.unit : 1; // A constant is only shifted.
-        result.template table<scaling>().at[0].at[channel] = static_cast<T>(1 / unit);
-        result.template table<scaling>().at[1].at[channel] = static_cast<T>(-range.origin / unit);
+        }));
+        result.template table<scaling>().at[0].at[channel] = factor;
+        result.template table<scaling>().at[1].at[channel] = shift;
     }
     return result;
 }
 
-} // namespace detail
+inline constexpr meta::sentence too_many_to_scale =
+    meta::require(false, "the compiler cannot scale by so many rows: pass some of them, or scale at run time");
+
+} // namespace ctnn::detail
+
+namespace ctnn {
 
 /// `net` behind a frozen layer that brings each feature of `rows` to mean 0 and deviation 1. Pass only training rows.
 /// The features lie along `Axis`; for channels-first inputs that is 0.
 template <int Axis = -1, concepts::network Net, concepts::data Rows>
 [[nodiscard]] constexpr auto standardized(const Net& net, const Rows& rows) {
     static_assert(meta::accepted<detail::data_complaint<Net, Rows>>{});
-    using T = typename Net::value_type;
-    using input = math::values<T, Net::input_size>;
-
-    // Welford's running mean and variance, which lose nothing to a feature that lies far from zero.
-    input mean{};
-    input variance{};
-    std::size_t seen = 0;
-    for (const auto& row : detail::samples_for<Net>(rows)) {
-        const T share = 1 / static_cast<T>(++seen);
-        const input offset = math::mapped(math::minus, __builtin_bit_cast(input, row.input), mean);
-        math::map(mean, [share](const auto& m, const auto& d) { return m + d * share; }, mean, offset);
-        math::map(
-            variance,
-            [share, rest = 1 - share](const auto& v, const auto& d) { return v + (d * rest * d - v) * share; },
-            variance, offset);
-    }
+    using moments = detail::input_moments<typename Net::value_type, Net::input_size>;
+    const auto samples = detail::samples_for<Net>(rows);
+    meta::require_short<detail::too_many_to_scale>(samples.size(), moments::row_cost);
+    const meta::boxed<moments> found(samples);
+    const moments& of = found.value;
 
     return detail::with_scaling<Axis>(net, [&](const auto& places) {
+        double scale = 0;
+        places([&](std::size_t i) { scale = math::larger(scale, of.scale[i]); });
+        const auto mean = [&](std::size_t i) { return math::times(of.mean[i], of.scale[i] / scale); };
         double count = 0;
         double middle = 0;
         double spread = 0;
-        places([&](std::size_t i) { middle += (mean[i] - middle) / ++count; });
-        places([&](std::size_t i) { spread += variance[i] + math::times(mean[i] - middle, mean[i] - middle); });
-        return detail::feature_range{middle, math::sqrt(spread / count)};
+        places([&](std::size_t i) { middle += (mean(i) - middle) / ++count; });
+        places([&](std::size_t i) {
+            const double ratio = of.scale[i] / scale;
+            spread += math::times(of.variance[i], ratio * ratio) + math::times(mean(i) - middle, mean(i) - middle);
+        });
+        return detail::feature_range{middle, math::sqrt(spread / count), scale};
     });
 }
 
@@ -83,25 +107,20 @@ template <int Axis = -1, concepts::network Net, concepts::data Rows>
 template <int Axis = -1, concepts::network Net, concepts::data Rows>
 [[nodiscard]] constexpr auto min_max_scaled(const Net& net, const Rows& rows) {
     static_assert(meta::accepted<detail::data_complaint<Net, Rows>>{});
-    using input = math::values<typename Net::value_type, Net::input_size>;
+    using extremes = detail::input_extremes<typename Net::value_type, Net::input_size>;
     const auto samples = detail::samples_for<Net>(rows);
-
-    input low = samples.empty() ? input{} : __builtin_bit_cast(input, samples[0].input);
-    input high = low;
-    for (const auto& row : samples) {
-        const auto x = __builtin_bit_cast(input, row.input);
-        math::map(low, [](const auto& a, const auto& b) { return math::where(b < a, b, a); }, low, x);
-        math::map(high, [](const auto& a, const auto& b) { return math::where(b > a, b, a); }, high, x);
-    }
+    meta::require_short<detail::too_many_to_scale>(samples.size(), extremes::row_cost);
+    const meta::boxed<extremes> found(samples);
 
     return detail::with_scaling<Axis>(net, [&](const auto& places) {
-        double least = std::numeric_limits<double>::max();
+        double least = (std::numeric_limits<double>::max)();
         double most = -least;
         places([&](std::size_t i) {
-            least = low[i] < least ? low[i] : least;
-            most = high[i] > most ? high[i] : most;
+            least = math::smaller(least, found.value.low[i]);
+            most = math::larger(most, found.value.high[i]);
         });
-        return detail::feature_range{least, most - least};
+        // In halves, since the width of two doubles may be no double.
+        return detail::feature_range{math::quotient(least, 2), math::quotient(most, 2) - math::quotient(least, 2), 2};
     });
 }
 

@@ -2,6 +2,7 @@
 // Technique: what is counted is a policy, so one loop gives a loss or a confusion matrix.
 #pragma once
 
+#include <ctnn/meta/limits.hpp>
 #include <ctnn/meta/sentence.hpp>
 #include <ctnn/network/effort.hpp>
 #include <ctnn/network/forward.hpp>
@@ -29,7 +30,7 @@ struct evaluated<Net> {
 
     constexpr explicit evaluated(const Net& net) { weights.assign(net); }
     constexpr auto operator()(const typename Net::input_type& input) const {
-        return run<typename Net::graph>(weights, input);
+        return forward_pass<typename Net::graph>::evaluate(weights, input);
     }
 };
 
@@ -64,12 +65,21 @@ private:
     meta::sentence complaint_;
 };
 
+/// A function of its own, so that the job's copy of the network is in no frame at run time.
+template <class Net, class Tally>
+constexpr auto score_in_compiler(const Net& net, std::span<const sample_for<Net>> rows, const Tally& tally) {
+    constexpr meta::sentence next_form =
+        meta::require(false, "the compiler cannot score so many rows in one call: use scored<>, or call it at run time");
+    meta::require_short<next_form>(rows.size(), {.statements = 52, .operations = 1000 + Net::multiply_adds});
+    scoring_job<Net, Tally> job(net, rows, tally);
+    job.advance(~std::uint64_t{0});
+    return job.result();
+}
+
 template <class Net, class Tally>
 constexpr auto score(const Net& net, std::span<const sample_for<Net>> rows, Tally tally) {
     if (__builtin_is_constant_evaluated()) {
-        scoring_job<Net, Tally> job(net, rows, tally);
-        job.advance(~std::uint64_t{0});
-        return job.result();
+        return score_in_compiler(net, rows, tally);
     }
     for (const auto& row : rows) {
         tally(net(row.input), row.target);

@@ -53,15 +53,15 @@ template <class Net, class Split, class Goal>
 class rate_trials {
     using recipe_type = decltype(Goal::recipe);
     using trainer = training_job<Net, recipe_type, true>;
-    using judge = scoring_job<Net, class_tally<Net>>;
+    using scorer = scoring_job<Net, class_tally<Net>>;
 
 public:
     constexpr rate_trials(const Net& start, const Split& rows, const Goal& goal)
-        : start_(&start), rows_(&rows), goal_(&goal), trainer_(next_trainer()), judge_(judge_of(start)) {}
+        : start_(&start), rows_(&rows), goal_(&goal), trainer_(next_trainer()), scorer_(scorer_of(start)) {}
 
     [[nodiscard]] constexpr bool done() const { return tried_ == goal_->rates.size(); }
     [[nodiscard]] constexpr std::uint64_t effort() const {
-        return (trainer_.effort() + judge_.effort()) * (goal_->rates.size() - tried_);
+        return (trainer_.effort() + scorer_.effort()) * (goal_->rates.size() - tried_);
     }
     [[nodiscard]] constexpr const Net& best() const { return best_; }
 
@@ -75,9 +75,9 @@ public:
         while (budget > 0 && !done()) {
             if (!trainer_.done()) {
                 work_on(trainer_);
-                judge_ = trainer_.done() ? judge_of(trainer_.result().network) : judge_;
-            } else if (trainer_.result() && !judge_.done()) {
-                work_on(judge_);
+                scorer_ = trainer_.done() ? scorer_of(trainer_.result().network) : scorer_;
+            } else if (trainer_.result() && !scorer_.done()) {
+                work_on(scorer_);
             } else {
                 record(trials[tried_]);
             }
@@ -96,16 +96,16 @@ private:
     }
 
     /// A lone output is a probability after a sigmoid, a logit under a loss on logits, and otherwise aims at 0 or 1.
-    [[nodiscard]] constexpr judge judge_of(const Net& net) const {
+    [[nodiscard]] constexpr scorer scorer_of(const Net& net) const {
         constexpr bool logits = requires { requires decltype(recipe_type::loss)::takes_logits; };
-        return judge(net, samples_for<Net>(rows_->validation), {logits ? 0 : 0.5});
+        return scorer(net, samples_for<Net>(rows_->validation), {logits ? 0 : 0.5});
     }
 
     constexpr void record(search_trial& trial) {
         trial.parameters = Net::parameter_count;
         trial.rate = goal_->rates[tried_];
         trial.diverged = trainer_.result().status == training_status::diverged;
-        trial.accuracy = trainer_.result() ? judge_.result().accuracy() : 0;
+        trial.accuracy = trainer_.result() ? scorer_.result().accuracy() : 0;
         if (!trial.diverged) {
             complaint_ = complaint_ | trainer_.complaint();
         }
@@ -123,7 +123,7 @@ private:
     const Goal* goal_;
     std::size_t tried_ = 0;
     trainer trainer_;
-    judge judge_;
+    scorer scorer_;
     Net best_;
     double best_accuracy_ = -1;
     meta::sentence complaint_ = training_complaint<Net, Split, recipe_type>;

@@ -4,6 +4,7 @@
 
 #include <ctnn/math/random.hpp>
 #include <ctnn/math/values.hpp>
+#include <ctnn/meta/limits.hpp>
 #include <ctnn/meta/sentence.hpp>
 #include <ctnn/network/sample.hpp>
 
@@ -72,6 +73,14 @@ inline constexpr meta::sentence split_complaint =
     meta::require(Held > 0 && Held < row_count<Rows>, "cannot hold out ", Held, " of ",
                   meta::counted{row_count<Rows>, "sample"}, ": each part needs at least 1");
 
+inline constexpr meta::sentence too_many_to_split =
+    meta::require(false, "the compiler cannot split so many rows: keep two tables, or use split_in_place at run time");
+
+/// Each row's class is found twice.
+template <class Sample>
+inline constexpr meta::least_cost stratified_cost{36 + (Sample::target_size == 1 ? 0 : 8 + (6 * Sample::target_size)),
+                                                  600 + (100 * Sample::target_size)};
+
 template <std::size_t Held, class Rows>
 constexpr auto divided(const Rows& rows, auto is_held) {
     if constexpr (split_complaint<Held, Rows>.empty()) {
@@ -93,6 +102,7 @@ constexpr auto divided(const Rows& rows, auto is_held) {
 template <std::size_t Held, concepts::data Rows>
 [[nodiscard]] constexpr auto stratified_split(const Rows& rows, std::uint64_t seed = 0) {
     static_assert(meta::accepted<detail::split_complaint<Held, Rows>>{});
+    meta::require_short<detail::too_many_to_split>(std::size(rows), detail::stratified_cost<detail::sample_of<Rows>>);
     return detail::divided<Held>(
         rows, detail::stratified_choice<detail::sample_of<Rows>>({std::data(rows), std::size(rows)}, Held, seed));
 }
@@ -103,6 +113,7 @@ template <std::size_t Period, concepts::data Rows>
 [[nodiscard]] constexpr auto split_every(const Rows& rows) {
     constexpr std::size_t held = detail::row_count<Rows> / Period;
     static_assert(meta::accepted<detail::split_complaint<held, Rows>>{});
+    meta::require_short<detail::too_many_to_split>(std::size(rows), {.statements = 8, .operations = 200});
     return detail::divided<held>(rows,
                                  [seen = std::size_t{0}](const auto& /*row*/) mutable { return ++seen % Period == 0; });
 }

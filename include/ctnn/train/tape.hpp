@@ -1,14 +1,20 @@
-// Backpropagation: a forward walk that keeps every tensor, then the same nodes in reverse.
-// Technique: which gradients are needed, and which layer writes each first, is settled while compiling. The steps
+// Backpropagation, or reverse-mode differentiation: a forward walk that keeps every tensor, then the same nodes in
+// reverse.
+// Technique: which gradients are needed, and which layer writes each first, is settled while compiling. The layers
 // reach tensors by casts alone, since a long job in the compiler runs them thousands of times.
 #pragma once
 
-#include <ctnn/layers/layer.hpp>
+#include <ctnn/layers/contract.hpp>
 #include <ctnn/math/map.hpp>
 #include <ctnn/math/random.hpp>
+#include <ctnn/meta/boxed.hpp>
+#include <ctnn/meta/exactly.hpp>
 #include <ctnn/meta/slot.hpp>
+#include <ctnn/meta/walk.hpp>
 #include <ctnn/network/graph.hpp>
 #include <ctnn/network/tables.hpp>
+
+#include <boost/hana/for_each.hpp>
 
 #include <array>
 #include <cstddef>
@@ -29,6 +35,21 @@ inline constexpr auto needs_gradient = [] {
         }
     }
     return needed;
+}();
+
+/// Why there is no gradient, if there is none.
+template <class Graph>
+inline constexpr meta::sentence gradient_complaint = [] {
+    meta::sentence found;
+    hana::for_each(typename Graph::nodes{}, [&]<class Node>(Node /*node*/) {
+        if constexpr (needs_gradient<Graph>[Node::index]) {
+            if constexpr (!concepts::differentiable<Node>) {
+                found = found | meta::require(false, "layer ", Node::index,
+                                              " has no backward step for its own forward, so it cannot be trained");
+            }
+        }
+    });
+    return found;
 }();
 
 /// Whether the walk back first reaches a node's source number `position` there, and so finds its gradient unset.
@@ -61,9 +82,9 @@ class tape<Graph, InLanes, std::index_sequence<I...>> {
     using gradient_slot = meta::slot<Tensor::index, gradient_type<Tensor>>;
 
 public:
-    static constexpr bool stochastic = std::disjunction_v<std::bool_constant<node<I + 1>::layer::stochastic>...>;
+    static constexpr bool stochastic = !meta::all_of<!concepts::stochastic<node<I + 1>>...>;
 
-    /// Whether `learn` may be given the weights as their own gradient. A tied table is read again after it is added to.
+    /// Whether `backward` may be given the weights as their own gradient. A tied table is read again after it is added to.
     static constexpr bool descends_in_place = total_of(Graph::facts, &node_facts::tied) == 0;
 
     typename Graph::tensors outputs;
@@ -74,15 +95,10 @@ public:
     template <class T>
     constexpr double forward(const tables& weights, const auto& sample, const auto& loss, T weight) {
         static_cast<typename first::slot&>(outputs).value = __builtin_bit_cast(typename first::values, sample.input);
-        static_cast<void>(meta::in_turn{(steps<node<I + 1>>::forward(*this, weights), 0)...});
+        meta::walk<forward_through, typename Graph::nodes>::run(*this, weights);
         return loss(static_cast<typename last::slot&>(outputs).value,
                     __builtin_bit_cast(typename last::values, sample.target),
                     static_cast<typename last::values&>(static_cast<gradient_slot<last>&>(gradients).value), weight);
-    }
-
-    /// Carries that gradient back, and adds each parameter's to `sums`.
-    constexpr void backward(const tables& weights, tables& sums) {
-        static_cast<void>(meta::in_turn{(steps<node<Graph::depth - I>>::backward(*this, weights, sums), 0)...});
     }
 
     template <class Tensor>
@@ -96,11 +112,40 @@ public:
     }
 
 private:
+    /// What a layer with no table receives in its place.
+    template <class Node>
+    [[nodiscard]] constexpr auto stand_in() const {
+        if constexpr (concepts::stochastic<Node>) {
+            return training_noise{math::random_numbers(noise.seed + Node::index).next(), noise.active};
+        } else {
+            return no_parameters{};
+        }
+    }
+
+    template <class Node, class = typename Node::sources>
+    struct forward_through;
+
+    template <class Node, class... Source>
+    struct forward_through<Node, tensor_list<Source...>> {
+        using result = typename Node::result::slot;
+
+        static constexpr void run(tape& self, const tables& weights) {
+            if constexpr (Node::has_table) {
+                Node::layer::forward(static_cast<const table_slot<Node, InLanes>&>(weights).value,
+                                     static_cast<result&>(self.outputs).value,
+                                     static_cast<const typename Source::slot&>(self.outputs).value...);
+            } else {
+                Node::layer::forward(self.stand_in<Node>(), static_cast<result&>(self.outputs).value,
+                                     self.output_at<Source>()...);
+            }
+        }
+    };
+
     template <class Node, class = typename Node::sources, class = std::make_index_sequence<Node::reads.size()>>
-    struct steps;
+    struct backward_through;
 
     template <class Node, class... Source, std::size_t... Position>
-    struct steps<Node, tensor_list<Source...>, std::index_sequence<Position...>> {
+    struct backward_through<Node, tensor_list<Source...>, std::index_sequence<Position...>> {
         using layer = typename Node::layer;
         using result = typename Node::result;
         using table = typename table_form<Node, InLanes>::type;
@@ -108,31 +153,10 @@ private:
         static constexpr bool writes_directly =
             ((!needs_gradient<Graph>[Source::index] || writes_first<Graph>(Node::index, Position)) && ...);
 
-        /// What a layer with no table receives in its place.
-        static constexpr auto stand_in(const tape& self) {
-            if constexpr (layer::stochastic) {
-                return training_noise{math::random_numbers(self.noise.seed + Node::index).next(), self.noise.active};
-            } else {
-                return no_parameters{};
-            }
-        }
-
-        static constexpr void forward(tape& self, const tables& weights) {
-            if constexpr (Node::has_table) {
-                layer::forward(static_cast<const table_slot<Node, InLanes>&>(weights).value,
-                               static_cast<typename result::slot&>(self.outputs).value,
-                               static_cast<const typename Source::slot&>(self.outputs).value...);
-            } else {
-                layer::forward(stand_in(self), static_cast<typename result::slot&>(self.outputs).value,
-                               self.output_at<Source>()...);
-            }
-        }
-
-        static constexpr void backward(tape& self, const tables& weights, tables& sums) {
-            if constexpr (!needs_gradient<Graph>[Node::index]) {
+        static constexpr void run(tape& self, const tables& weights, tables& sums) {
+            if constexpr (!needs_gradient<Graph>[Node::index] || !gradient_complaint<Graph>.empty()) {
                 return;
-            } else if constexpr (Node::learns && layer::matrix_only &&
-                                 writes_directly) { // The usual case, with no call to spare.
+            } else if constexpr (Node::learns && concepts::matrix_only<Node> && writes_directly) { // The usual case.
                 layer::backward(static_cast<const table_slot<Node, InLanes>&>(weights).value,
                                 static_cast<table_slot<Node, InLanes>&>(sums).value,
                                 static_cast<const typename result::slot&>(self.outputs).value,
@@ -141,20 +165,21 @@ private:
                                 static_cast<gradient_slot<Source>&>(self.gradients).value...);
             } else if constexpr (!Node::has_table) {
                 unwanted<no_parameters> none;
-                spread(self, stand_in(self), none);
+                spread(self, self.stand_in<Node>(), none);
             } else if constexpr (!Node::learns) {
-                unwanted<table> ignored{};
-                spread(self, weights.template table<Node>(), ignored);
+                meta::boxed<meta::zeroed<unwanted<table>>> ignored;
+                spread(self, weights.template table<Node>(), static_cast<unwanted<table>&>(ignored.value));
             } else { // `sums` may be the weights themselves, which the layer may read to its last step.
-                table own{};
-                spread(self, weights.template table<Node>(), own);
-                math::map_rows(sums.template table<Node>(), math::plus, sums.template table<Node>(), own);
+                meta::boxed<meta::zeroed<table>> own;
+                spread(self, weights.template table<Node>(), static_cast<table&>(own.value));
+                math::map_rows(sums.template table<Node>(), math::plus, sums.template table<Node>(), own.value);
             }
         }
 
         /// A tensor that several layers read gets the sum of their gradients.
         static constexpr void spread(tape& self, const auto& weights, auto& gradient) {
-            meta::slots<meta::slot<Position, gradient_type<Source>>...> shares;
+            meta::boxed<meta::slots<meta::slot<Position, gradient_type<Source>>...>> room;
+            auto& shares = room.value;
             layer::backward(weights, gradient, self.output_at<result>(), std::as_const(self.gradient_at<result>()),
                             self.output_at<Source>()...,
                             static_cast<meta::slot<Position, gradient_type<Source>>&>(shares).value...);
@@ -172,6 +197,10 @@ private:
             }
         }
     };
+
+public:
+    /// `backward::run(tape, weights, sums)` carries the output's gradient back, and adds each parameter's to `sums`.
+    using backward = meta::walk<backward_through, hana::basic_tuple<node<Graph::depth - I>...>>;
 };
 
 } // namespace ctnn::detail

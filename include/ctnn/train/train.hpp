@@ -4,6 +4,7 @@
 // nothing.
 #pragma once
 
+#include <ctnn/meta/boxed.hpp>
 #include <ctnn/meta/sentence.hpp>
 #include <ctnn/meta/stages.hpp>
 #include <ctnn/network/network.hpp>
@@ -19,11 +20,11 @@ namespace detail {
 
 template <bool InLanes, class Net, class Recipe>
 constexpr training_result<Net> train_to_end(const Net& start, const auto& rows, const Recipe& recipe, auto& progress) {
-    training_job<Net, Recipe, InLanes> job(start, rows, recipe);
-    while (!job.done()) {
-        job.advance(~std::uint64_t{0}, progress);
+    meta::boxed<training_job<Net, Recipe, InLanes>> job(start, rows, recipe);
+    while (!job.value.done()) {
+        job.value.advance(~std::uint64_t{0}, progress);
     }
-    return job.result();
+    return job.value.result();
 }
 
 struct training_kind {

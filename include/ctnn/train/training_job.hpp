@@ -3,6 +3,7 @@
 #pragma once
 
 #include <ctnn/math/random.hpp>
+#include <ctnn/meta/boxed.hpp>
 #include <ctnn/meta/sentence.hpp>
 #include <ctnn/network/effort.hpp>
 #include <ctnn/network/network.hpp>
@@ -89,7 +90,8 @@ private:
     static constexpr double loss_limit = divergence_limit<T>;
 
     constexpr void work(std::uint64_t budget, auto& progress) {
-        walk tape;
+        meta::boxed<walk> room;
+        walk& tape = room.value;
         for (std::uint64_t left = done() ? 0 : (budget / sample_effort()) + 1;
              left != 0 && result_.status == running;) {
             if constexpr (prunes) {
@@ -191,7 +193,7 @@ private:
             return false;
         }
         loss_ += loss;
-        tape.backward(descent_.weights, sums);
+        walk::backward::run(tape, descent_.weights, sums);
         return true;
     }
 

@@ -73,7 +73,7 @@ constexpr void write_through(auto& whole, const auto& piece) {
 template <view View, class T, std::size_t Size>
 constexpr void sum_through(math::values<T, Size>& whole, const auto& piece) {
     whole = {};
-    for_each_element<View>([&](std::size_t i, std::size_t at) { whole.at[at] += piece.at[i]; });
+    for_each_element<View>([&](std::size_t i, std::size_t at) { whole.at[at] = math::added(whole.at[at], piece.at[i]); });
 }
 
 } // namespace ctnn::detail

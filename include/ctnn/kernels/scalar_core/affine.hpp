@@ -1,28 +1,28 @@
-// How a processor with no vectors works through a table. Loads are a third of its work and code costs flash, so a group
-// of inputs stays in registers while a short loop carries it across the columns.
+// Weighted sums on a processor with no vectors: a group of inputs stays in registers while a short loop carries it
+// across the columns.
 // Technique: the loops are exchanged, with groups of inputs outside and columns inside. Each column still adds in the
 // order of math/order.hpp.
 #pragma once
 
+#include <ctnn/kernels/registers.hpp>
+#include <ctnn/kernels/scalar_core/rows.hpp>
+#include <ctnn/kernels/unrolled_sum.hpp>
 #include <ctnn/math/lanes.hpp>
-#include <ctnn/math/map.hpp>
 #include <ctnn/math/order.hpp>
-#include <ctnn/math/panels.hpp>
 #include <ctnn/math/values.hpp>
 
 #include <cstddef>
-#include <type_traits>
 #include <utility>
 
-namespace ctnn::math::detail {
+namespace ctnn::kernels::scalar_core {
 
 template <class T, std::size_t... K>
 [[gnu::always_inline]] inline auto load_columns(const T* row) {
-    using lanes = processor_lanes<T, 1>;
+    using lanes = math::processor_lanes<T, 1>;
     if constexpr (sizeof...(K) == 1) { // The compiler orders a lone column's arithmetic better than a panel would.
-        return in_sequence(lanes::of(row[K]...));
+        return math::in_sequence(lanes::of(row[K]...));
     } else {
-        return panel<lanes, (K % 2)...>{{in_sequence(lanes::of(row[K]))...}};
+        return panel<lanes, (K % 2)...>{{math::in_sequence(lanes::of(row[K]))...}};
     }
 }
 
@@ -31,7 +31,7 @@ template <std::size_t Columns, std::size_t... K, class T, std::size_t Count>
 [[gnu::always_inline]] inline auto group_sums(const T* weights, const T (&x)[Count]) {
     return [&]<std::size_t... I>(std::index_sequence<I...>) {
         const decltype(load_columns<T, K...>(weights)) rows[] = {load_columns<T, K...>(weights + (I * Columns))...};
-        return streamed_weighted_sum<Count, 0>(rows, x);
+        return unrolled_weighted_sum<Count, 0>(rows, x);
     }(std::make_index_sequence<Count>{});
 }
 
@@ -39,12 +39,12 @@ template <std::size_t Columns, std::size_t... K, class T, std::size_t Count>
 [[gnu::always_inline]] inline void add_group(T* totals, const T* weights, const T (&x)[Count]) {
     const auto before = load_columns<T, K...>(totals);
     const auto after = before + group_sums<Columns, K...>(weights, x);
-    ((totals[K] = __builtin_bit_cast(values<T, sizeof...(K)>, after).at[K % 2]), ...);
+    ((totals[K] = __builtin_bit_cast(math::values<T, sizeof...(K)>, after).at[K % 2]), ...);
 }
 
 /// A copy that no store can change, so that it stays in registers.
 template <class T, std::size_t... I>
-[[gnu::always_inline]] inline values<T, sizeof...(I)> held_copy(const T* x, std::index_sequence<I...> /*inputs*/) {
+[[gnu::always_inline]] inline math::values<T, sizeof...(I)> held_copy(const T* x, std::index_sequence<I...> /*inputs*/) {
     return {x[I]...};
 }
 
@@ -69,44 +69,45 @@ template <std::size_t Columns, std::size_t Count, class T>
     }
 }
 
+/// The definition with sizes known only at run time: one small function for every layer, where size matters most.
 template <class T>
-[[gnu::noinline]] void rolled_affine(T* y, const T* weights, const T* x, std::size_t inputs, std::size_t columns,
+[[gnu::noinline, gnu::flatten]] void rolled_affine(T* y, const T* weights, const T* x, std::size_t inputs, std::size_t columns,
                                      std::size_t bias) {
     for (const T* end = y + columns; y != end; ++weights) {
-        *y++ = rolled_weighted_sum(weights, columns, x, inputs) + weights[bias];
+        const auto product = [=](std::size_t i) { return math::times(weights[i * columns], x[i]); };
+        *y++ = math::ordered_sum(inputs, product) + weights[bias];
     }
 }
 
-template <std::size_t First, std::size_t Bias, class T, std::size_t Inputs, class Table, class Finish>
-[[gnu::flatten]] inline void affine_in_scalars(typename Table::row& y, const Table& table, const values<T, Inputs>& x,
-                                               const Finish& finish) {
+template <std::size_t First, std::size_t Bias, class Table, class X>
+[[gnu::flatten]] inline void affine(auto& y, const Table& table, const X& x, const auto& finish) {
+    using T = typename Table::value_type;
+    constexpr std::size_t inputs = X::count;
     constexpr std::size_t columns = Table::columns;
     const T* weights = reinterpret_cast<const T*>(&table) + (First * columns);
-    if constexpr (prefers_small_code) {
-        rolled_affine(y.at, weights, x.at, Inputs, columns, (Bias - First) * columns);
-        if constexpr (!std::is_same_v<const Finish, decltype(unchanged)>) {
-            map(y, finish, y);
-        }
-    } else if constexpr (Inputs <= group_size && Inputs * columns < 48) {
-        const auto held = held_copy(x.at, std::make_index_sequence<Inputs>{});
+    if constexpr (math::prefers_small_code) {
+        rolled_affine(y.at, weights, x.at, inputs, columns, (Bias - First) * columns);
+        scalar_core::map(y, finish, y);
+    } else if constexpr (inputs <= math::group_size && inputs * columns < 48) {
+        const auto held = held_copy(x.at, std::make_index_sequence<inputs>{});
         for (std::size_t c = 0; c < columns; ++c) {
             const auto bias = load_columns<T, 0>(table.at[Bias].at + c);
             y.at[c] = finish(group_sums<columns, 0>(weights + c, held.at) + bias).numbers;
         }
     } else {
 #pragma GCC unroll 4
-        for (T& total : y.at) {
-            total = -T(0); // Unlike 0, it leaves whatever is added to it as it is.
+        for (std::size_t c = 0; c < columns; ++c) {
+            y.at[c] = -T(0); // Unlike 0, it leaves whatever is added to it as it is.
         }
-        constexpr std::size_t odd = Inputs % group_size;
+        constexpr std::size_t odd = inputs % math::group_size;
         if constexpr (odd != 0) {
             add_groups<columns, odd>(y.at, weights, x.at, 1);
         }
-        if constexpr (Inputs >= group_size) {
-            add_groups<columns, group_size>(y.at, weights + (odd * columns), x.at + odd, Inputs / group_size);
+        if constexpr (inputs >= math::group_size) {
+            add_groups<columns, math::group_size>(y.at, weights + (odd * columns), x.at + odd, inputs / math::group_size);
         }
-        map(y, [&](const auto& total, const auto& bias) { return finish(total + bias); }, y, table.at[Bias]);
+        scalar_core::map(y, [&](const auto& total, const auto& bias) { return finish(total + bias); }, y, table.at[Bias]);
     }
 }
 
-} // namespace ctnn::math::detail
+} // namespace ctnn::kernels::scalar_core

@@ -1,44 +1,14 @@
-// Moves numbers between plain storage and lanes: a whole row at once in the evaluator, a register at a time at run
-// time.
-// Technique: `__builtin_bit_cast` is the only reinterpretation that a constant expression allows, so a row is padded to
-// the size of its vector.
+// Moves numbers between plain storage and a processor's registers, for the kernels of every target that has some.
+// Technique: a row's length is a template argument, so the last, partly filled register gets code of its own and no mask.
 #pragma once
 
 #include <ctnn/math/lanes.hpp>
-#include <ctnn/math/values.hpp>
 
+#include <bit>
 #include <cstddef>
 #include <utility>
 
-namespace ctnn::math::detail {
-
-/// A row with the size of its vector, so that one `bit_cast` turns the vector into it.
-template <class T, std::size_t Count>
-struct alignas(sizeof(evaluator_lanes<T, Count>)) padded {
-    values<T, Count> row;
-};
-
-template <std::size_t Lane, std::size_t Count>
-inline constexpr std::size_t or_last = Lane < Count ? Lane : Count - 1;
-
-template <class T, std::size_t Count, std::size_t... Lane>
-constexpr evaluator_lanes<T, Count> gather(const values<T, Count>& row, std::index_sequence<Lane...> /*lanes*/) {
-    return evaluator_lanes<T, Count>{row.at[or_last<Lane, Count>]...};
-}
-
-template <class Row>
-constexpr decltype(auto) to_lanes(const Row& row) {
-    if constexpr (lanes<Row>) {
-        return row;
-    } else if constexpr (sizeof(evaluator_lanes<typename Row::value_type, Row::count>) == sizeof(Row)) {
-        return __builtin_bit_cast(evaluator_lanes<typename Row::value_type, Row::count>, row);
-    } else if constexpr (evaluator_width<Row::count> == Row::count) { // Only padding follows the last lane.
-        return __builtin_bit_cast(evaluator_lanes<typename Row::value_type, Row::count>,
-                                  padded<typename Row::value_type, Row::count>{row});
-    } else {
-        return gather(row, std::make_index_sequence<evaluator_width<Row::count>>{});
-    }
-}
+namespace ctnn::kernels {
 
 template <std::size_t First, std::size_t... Lane>
 [[gnu::always_inline]] inline auto lanes_from(auto low, auto high, std::index_sequence<Lane...> /*lanes*/) {
@@ -48,14 +18,14 @@ template <std::size_t First, std::size_t... Lane>
 /// `Count` numbers in a vector of `Width`, the rest zeros. It goes by halves, as `store_some` does, because a processor
 /// forwards a recent store only to a load that lies within it.
 template <std::size_t Count, std::size_t Width, class T>
-[[gnu::always_inline]] inline vector<T, Width> load_some(const T* from) {
+[[gnu::always_inline]] inline math::vector<T, Width> load_some(const T* from) {
     if constexpr (Count == Width) {
-        vector<T, Width> loaded;
+        math::vector<T, Width> loaded;
         __builtin_memcpy(&loaded, from, sizeof loaded);
         return loaded;
 #if defined(__AVX__) && !defined(__clang__) // A narrow load clears the rest, yet GCC 12 would add moves to do so.
     } else if constexpr (Count * sizeof(T) == 16 || Count * sizeof(T) == 32) {
-        vector<T, Width> loaded;
+        math::vector<T, Width> loaded;
         const auto& numbers = *reinterpret_cast<const char(*)[Count * sizeof(T)]>(from);
         if constexpr (sizeof numbers == 16) {
             asm("vmovups {%1, %x0|%x0, %1}" : "=x"(loaded) : "m"(numbers));
@@ -67,10 +37,10 @@ template <std::size_t Count, std::size_t Width, class T>
     } else if constexpr (Count == 2 && Width == 4 && sizeof(T) == 4) { // One load, where GCC would make two.
         double both;
         __builtin_memcpy(&both, from, sizeof both);
-        return __builtin_bit_cast(vector<T, Width>, vector<double, 2>{both});
+        return __builtin_bit_cast(math::vector<T, Width>, math::vector<double, 2>{both});
     } else if constexpr (Count == 0 || Width * sizeof(T) == 16) {
         return [from]<std::size_t... Lane>(std::index_sequence<Lane...>) {
-            return vector<T, Width>{from[Lane]...};
+            return math::vector<T, Width>{from[Lane]...};
         }(std::make_index_sequence<Count>{});
     } else {
         constexpr std::size_t low = Count < Width / 2 ? Count : Width / 2;
@@ -99,10 +69,10 @@ template <std::size_t Count, class T, class Vector>
 }
 
 /// A stretch of a row that fits one register: `Count` numbers from `first` on.
-template <class T, std::size_t Count, std::size_t Width = processor_width<T, Count>>
+template <class T, std::size_t Count, std::size_t Width = math::processor_width<T, Count>>
 struct block {
     static constexpr std::size_t width = Width;
-    using lanes = processor_lanes<T, width>;
+    using lanes = math::processor_lanes<T, width>;
 
     std::size_t first;
 
@@ -132,7 +102,7 @@ struct block {
 /// Calls `visit` with each block of a row of `Count` numbers.
 template <class T, std::size_t Count>
 [[gnu::always_inline]] inline void for_each_block(const auto& visit) {
-    constexpr std::size_t width = processor_width<T, Count>;
+    constexpr std::size_t width = math::processor_width<T, Count>;
     constexpr std::size_t rest = Count % width;
     if constexpr (Count == width) {
         visit(block<T, width>{0});
@@ -146,33 +116,30 @@ template <class T, std::size_t Count>
     }
 }
 
-/// to[i] = from[i * Stride], for `Count` numbers. Nothing beyond the last is read.
-template <std::size_t Stride, std::size_t Count, class T>
-[[gnu::always_inline]] inline void copy_every(T* to, const T* from) {
-    if constexpr (Stride == 1) {
-        copy_in_registers<Count>(to, from);
-    } else if constexpr (Stride == 2 && register_bytes > 0) {
-        for_each_block<T, Count>([&]<std::size_t Some>(block<T, Some> here) __attribute__((always_inline)) {
-            // Two loads that overlap cover the stretch, where two side by side would pass its end.
-            constexpr std::size_t width = block<T, Some>::width;
-            constexpr std::size_t span = (2 * Some) - 1;
-            constexpr std::size_t each = span < width ? span : width;
-            const T* first = from + (2 * here.first);
-            [&]<std::size_t... Lane>(std::index_sequence<Lane...>) __attribute__((always_inline)) {
-                const auto low = load_some<each, width>(first);
-                const auto high = load_some<each, width>(first + (span - each));
-                store_some<Some>(
-                    to + here.first,
-                    __builtin_shufflevector(
-                        low, high,
-                        (2 * Lane < each ? 2 * Lane : (Lane < Some ? width + (2 * Lane) - (span - each) : 0))...));
-            }(std::make_index_sequence<width>{});
-        });
-    } else {
-        for (std::size_t i = 0; i < Count; ++i) {
-            to[i] = from[i * Stride];
-        }
-    }
-}
+/// How many parts of `size` it takes to hold `count`.
+constexpr std::size_t parts_of(std::size_t count, std::size_t size) { return (count + size - 1) / size; }
 
-} // namespace ctnn::math::detail
+/// The size of each part, when `count` is shared evenly among as few parts of at most `most` as will hold it.
+constexpr std::size_t even_share(std::size_t count, std::size_t most) { return parts_of(count, parts_of(count, most)); }
+
+/// Several registers with the operators of one.
+template <class Lanes, std::size_t... K>
+struct panel {
+    Lanes at[sizeof...(K)];
+
+    [[gnu::always_inline]] friend panel operator+(const panel& a, const panel& b) {
+        return {{math::in_sequence(a.at[K] + b.at[K])...}};
+    }
+    [[gnu::always_inline]] friend panel operator*(const panel& a, math::element_of<Lanes> x) {
+        const Lanes factor = x;
+        return {{math::in_sequence(a.at[K] * factor)...}};
+    }
+    [[gnu::always_inline]] friend panel plus_product(const panel& sum, const panel& a, const math::element_of<Lanes>& x)
+        requires(math::register_bytes > 0)
+    {
+        const Lanes factor = x;
+        return {{(sum.at[K] + (a.at[K] * factor))...}};
+    }
+};
+
+} // namespace ctnn::kernels

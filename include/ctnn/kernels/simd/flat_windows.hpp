@@ -3,20 +3,48 @@
 // each remainder of the stride. A tap is then a fixed offset. The few positions past the end of each row are dropped.
 #pragma once
 
+#include <ctnn/kernels/registers.hpp>
 #include <ctnn/layers/window.hpp>
 #include <ctnn/math/lanes.hpp>
-#include <ctnn/math/transfer.hpp>
-#include <ctnn/math/values.hpp>
 
 #include <cstddef>
 #include <utility>
 
-namespace ctnn::detail {
+namespace ctnn::kernels::simd {
+
+/// to[i] = from[i * Stride], for `Count` numbers. Nothing beyond the last is read.
+template <std::size_t Stride, std::size_t Count, class T>
+[[gnu::always_inline]] inline void copy_every(T* to, const T* from) {
+    if constexpr (Stride == 1) {
+        for_each_block<T, Count>([&](auto here) __attribute__((always_inline)) { here.store(to, here.load(from)); });
+    } else if constexpr (Stride == 2) {
+        for_each_block<T, Count>([&]<std::size_t Some>(block<T, Some> here) __attribute__((always_inline)) {
+            // Two loads that overlap cover the stretch, where two side by side would pass its end.
+            constexpr std::size_t width = block<T, Some>::width;
+            constexpr std::size_t span = (2 * Some) - 1;
+            constexpr std::size_t each = span < width ? span : width;
+            const T* first = from + (2 * here.first);
+            [&]<std::size_t... Lane>(std::index_sequence<Lane...>) __attribute__((always_inline)) {
+                const auto low = load_some<each, width>(first);
+                const auto high = load_some<each, width>(first + (span - each));
+                store_some<Some>(
+                    to + here.first,
+                    __builtin_shufflevector(
+                        low, high,
+                        (2 * Lane < each ? 2 * Lane : (Lane < Some ? width + (2 * Lane) - (span - each) : 0))...));
+            }(std::make_index_sequence<width>{});
+        });
+    } else {
+        for (std::size_t i = 0; i < Count; ++i) {
+            to[i] = from[i * Stride];
+        }
+    }
+}
 
 /// `Batch` positions are computed at once, for `Channels` channels of output.
 template <class T, tensor_shape In, sliding Window, bool Pooling, std::size_t Channels, std::size_t Batch>
-class flat_windows {
-    static constexpr geometry window{In, Window, Pooling};
+class [[gnu::may_alias]] flat_windows {
+    static constexpr ctnn::detail::geometry window{In, Window, Pooling};
 
     /// The places in a plane, over the axes from `first` on.
     static constexpr std::size_t places_from(std::size_t first) {
@@ -54,8 +82,8 @@ public:
         return ((last / Batch) + 1) * Batch;
     }();
 
-    /// Most positions must be real ones, the planes few, and the copies must fit on a stack.
-    static constexpr bool pays = math::register_bytes > 0 && !Window.ceil && positions <= 3 * window.positions &&
+    /// Most positions must be real ones, the planes few, and the copies must fit a cache.
+    static constexpr bool pays = !Window.ceil && positions <= 3 * window.positions &&
                                  channel_size <= 64 * places_from(0) &&
                                  ((In.along(0) * channel_size) + (Channels * positions)) * sizeof(T) <= 512 * 1024UL;
 
@@ -73,7 +101,7 @@ public:
     alignas(64) T source[(In.along(0) * channel_size) + Batch];
     alignas(64) T results[Channels * positions];
 
-    [[gnu::flatten]] flat_windows(const T* x, T padding) {
+    [[gnu::flatten]] void fill(const T* x, T padding) {
         // Places that no input reaches are read too, as padding or for a dropped position.
         constexpr std::size_t reached = channel_size == window.plane ? In.size() : 0;
         for (std::size_t i = reached; i < sizeof source / sizeof(T); ++i) {
@@ -109,7 +137,7 @@ private:
     template <std::size_t Axis, std::size_t... First>
     [[gnu::always_inline]] static void deal_line(T* to, const T* from, std::index_sequence<First...> /*remainders*/) {
         constexpr auto axis = window.axes[Axis];
-        (math::detail::copy_every<axis.stride, ((axis.input - First - 1) / axis.stride) + 1>(
+        (copy_every<axis.stride, ((axis.input - First - 1) / axis.stride) + 1>(
              to + index_of<Axis>(axis.before + First), from + First),
          ...);
     }
@@ -124,9 +152,9 @@ private:
                 collect_along<Axis + 1>(to + (i * inner), from + (i * next_place));
             }
         } else {
-            math::detail::copy_every<1, length>(to, from);
+            copy_every<1, length>(to, from);
         }
     }
 };
 
-} // namespace ctnn::detail
+} // namespace ctnn::kernels::simd

@@ -1,0 +1,43 @@
+// The operations on rows, on a processor with vectors.
+// Technique: `flatten` inlines a formula and all that it calls, so its constants stay in registers along the row.
+#pragma once
+
+#include <ctnn/definitions/rows.hpp>
+#include <ctnn/kernels/registers.hpp>
+#include <ctnn/kernels/targets.hpp>
+#include <ctnn/kernels/unrolled_sum.hpp>
+#include <ctnn/math/values.hpp>
+
+#include <cstddef>
+
+namespace ctnn::kernels::simd {
+
+template <class Result>
+[[gnu::flatten]] inline void map(Result& result, const auto& formula, const auto&... rows) {
+    for_each_block<typename Result::value_type, Result::count>(
+        [&](auto block) CTNN_DETAIL_FLATTEN { block.store(result.at, formula(block.load(rows.at)...)); });
+}
+
+template <class Row>
+[[gnu::always_inline]] inline auto sum(const Row& x) {
+    const auto group = [&]<std::size_t Count>(terms<Count>, std::size_t first) __attribute__((always_inline)) {
+        auto total = x.at[first];
+        repeat<true>(1, Count, 1,
+                     [&](std::size_t k) __attribute__((always_inline)) { total = math::added(total, x.at[first + k]); });
+        return total;
+    };
+    return sum_of_groups<Row::count, (Row::count <= 64)>(group);
+}
+
+template <class Row>
+[[gnu::always_inline]] inline auto dot(const Row& a, const auto& b) {
+    if constexpr (Row::count <= 1024) {
+        math::values<typename Row::value_type, Row::count> products;
+        simd::map(products, [](const auto& left, const auto& right) { return left * right; }, a, b);
+        return simd::sum(products);
+    } else { // The products would crowd the stack.
+        return definitions::dot(a, b);
+    }
+}
+
+} // namespace ctnn::kernels::simd
