@@ -19,3 +19,6 @@ refuses(relative math/a.hpp "${opening}#include \"../train/tape.hpp\"" "an inclu
 refuses(unknown_part extras/a.hpp "${opening}" "no known part")
 refuses(no_purpose math/a.hpp "// Technique: a technique." "does not open with its purpose")
 refuses(no_technique math/a.hpp "// A purpose.\n#pragma once\n// Technique: too late." "has no line `// Technique")
+refuses(kernel_in_a_definition definitions/a.hpp "${opening}#include <ctnn/kernels/targets.hpp>" "may not use kernels")
+refuses(layer_in_a_kernel kernels/a.hpp "${opening}#include <ctnn/layers/dense.hpp>" "an operation may know no layer")
+refuses(shared_symbols math/a.hpp "${opening}namespace ctnn::math {" "without ::inline CTNN_TARGET")

@@ -10,7 +10,7 @@
 
 #include <cstddef>
 
-namespace ctnn::definitions {
+namespace ctnn::definitions::inline CTNN_TARGET {
 
 /// y[n] = finish(Σ weight[i][n] x[i] + bias[n])
 template <std::size_t First, std::size_t Bias, class Table, class X>
@@ -40,4 +40,4 @@ constexpr void add_affine_gradient(Table& gradient, const X& x, const auto& delt
     }
 }
 
-} // namespace ctnn::definitions
+} // namespace ctnn::definitions::inline CTNN_TARGET

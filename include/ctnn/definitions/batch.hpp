@@ -7,7 +7,7 @@
 
 #include <cstddef>
 
-namespace ctnn::definitions {
+namespace ctnn::definitions::inline CTNN_TARGET {
 
 template <std::size_t Rows, std::size_t Columns, class T>
 void transpose_into(T* to, const T* from) {
@@ -31,4 +31,4 @@ void affine_of_batch(T* y, std::size_t y_stride, const Table& table, std::size_t
     }
 }
 
-} // namespace ctnn::definitions
+} // namespace ctnn::definitions::inline CTNN_TARGET

@@ -1,13 +1,13 @@
 // A sum of multiples of chosen rows: the one operation in which a proof spends its time.
-// Technique: dead neurons and zero multipliers are never chosen. Every form adds in the same order, so a proof takes the
-// same course wherever it runs.
+// Technique: dead neurons and zero multipliers are never chosen. Every form adds in the same order, so a proof takes
+// the same course wherever it runs.
 #pragma once
 
 #include <ctnn/math/lanes.hpp>
 
 #include <cstddef>
 
-namespace ctnn::definitions {
+namespace ctnn::definitions::inline CTNN_TARGET {
 
 /// Σ factor × row over `picks[first]` to `picks[end - 1]`, whose rows count from `origin`.
 template <class Row>
@@ -21,4 +21,4 @@ constexpr Row combination(const auto& rows, const auto& picks, std::size_t first
     return total;
 }
 
-} // namespace ctnn::definitions
+} // namespace ctnn::definitions::inline CTNN_TARGET

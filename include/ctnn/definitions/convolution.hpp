@@ -8,7 +8,7 @@
 
 #include <cstddef>
 
-namespace ctnn::definitions {
+namespace ctnn::definitions::inline CTNN_TARGET {
 
 /// A filter's weights run over its group's channels, and then over the window.
 template <class T, tensor_shape In, sliding Window, std::size_t Filters, std::size_t Groups>
@@ -47,4 +47,4 @@ constexpr void convolve(auto& /*scratch*/, auto& y, const auto& table, const aut
     }
 }
 
-} // namespace ctnn::definitions
+} // namespace ctnn::definitions::inline CTNN_TARGET

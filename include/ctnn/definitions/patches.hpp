@@ -9,7 +9,7 @@
 
 #include <cstddef>
 
-namespace ctnn::definitions {
+namespace ctnn::definitions::inline CTNN_TARGET {
 
 /// The length sets the order of the gradient's sums, so it is the same everywhere.
 inline constexpr std::size_t run_length = 16;
@@ -105,4 +105,4 @@ constexpr void convolution_gradient(const auto& table, Gradient& gradient, const
     });
 }
 
-} // namespace ctnn::definitions
+} // namespace ctnn::definitions::inline CTNN_TARGET

@@ -1,5 +1,6 @@
 // Pooling: the largest or the mean of each window, channel by channel.
-// Technique: one walk over the windows takes a lambda, and so serves the forward step, the gradient, the bounds and int8.
+// Technique: one walk over the windows takes a lambda, and so serves the forward step, the gradient, the bounds and
+// int8.
 #pragma once
 
 #include <ctnn/layers/window.hpp>
@@ -7,7 +8,7 @@
 
 #include <cstddef>
 
-namespace ctnn::definitions {
+namespace ctnn::definitions::inline CTNN_TARGET {
 
 template <class T, tensor_shape In, sliding Window>
 struct pooling {
@@ -75,4 +76,4 @@ constexpr void average_pool(auto& scratch, auto& y, const auto& x) {
     });
 }
 
-} // namespace ctnn::definitions
+} // namespace ctnn::definitions::inline CTNN_TARGET

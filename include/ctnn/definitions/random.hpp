@@ -6,7 +6,7 @@
 
 #include <cstddef>
 
-namespace ctnn::definitions {
+namespace ctnn::definitions::inline CTNN_TARGET {
 
 /// Fills the first `rows` rows of a table with numbers between -limit and limit.
 constexpr void draw_uniform(auto& table, std::size_t rows, math::random_numbers& random, auto limit) {
@@ -17,4 +17,4 @@ constexpr void draw_uniform(auto& table, std::size_t rows, math::random_numbers&
     }
 }
 
-} // namespace ctnn::definitions
+} // namespace ctnn::definitions::inline CTNN_TARGET

@@ -7,7 +7,7 @@
 
 #include <cstddef>
 
-namespace ctnn::definitions {
+namespace ctnn::definitions::inline CTNN_TARGET {
 
 template <class Result>
 constexpr void map(Result& result, const auto& formula, const auto&... rows) {
@@ -26,4 +26,4 @@ constexpr auto dot(const Row& a, const auto& b) {
     return math::ordered_sum(Row::count, [&](std::size_t i) { return math::times(a.at[i], b.at[i]); });
 }
 
-} // namespace ctnn::definitions
+} // namespace ctnn::definitions::inline CTNN_TARGET

@@ -7,7 +7,7 @@
 
 #include <cstddef>
 
-namespace ctnn::definitions {
+namespace ctnn::definitions::inline CTNN_TARGET {
 
 /// `Sparse` has the `block` size, the number of `blocks` and their `lists`, as layers/kept_blocks.hpp describes them.
 template <class Sparse, class Y>
@@ -25,4 +25,4 @@ constexpr void sparse_affine(Y& y, const auto& table, const auto* x, const auto&
     }
 }
 
-} // namespace ctnn::definitions
+} // namespace ctnn::definitions::inline CTNN_TARGET

@@ -7,7 +7,7 @@
 
 #include <cstddef>
 
-namespace ctnn::detail {
+namespace ctnn::detail::inline CTNN_TARGET {
 
 /// The element (i, j, ...) of `shape` lies at `first + i stride[0] + j stride[1] + ...` in the viewed tensor.
 struct view {
@@ -73,7 +73,8 @@ constexpr void write_through(auto& whole, const auto& piece) {
 template <view View, class T, std::size_t Size>
 constexpr void sum_through(math::values<T, Size>& whole, const auto& piece) {
     whole = {};
-    for_each_element<View>([&](std::size_t i, std::size_t at) { whole.at[at] = math::added(whole.at[at], piece.at[i]); });
+    for_each_element<View>(
+        [&](std::size_t i, std::size_t at) { whole.at[at] = math::added(whole.at[at], piece.at[i]); });
 }
 
-} // namespace ctnn::detail
+} // namespace ctnn::detail::inline CTNN_TARGET

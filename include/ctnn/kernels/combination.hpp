@@ -13,7 +13,7 @@
 #include <type_traits>
 #include <utility>
 
-namespace ctnn::kernels::evaluator {
+namespace ctnn::kernels::inline CTNN_TARGET::evaluator {
 
 template <class Row>
 constexpr Row combination(const auto& rows, const auto& picks, std::size_t first, std::size_t end, std::size_t origin) {
@@ -31,13 +31,13 @@ constexpr Row combination(const auto& rows, const auto& picks, std::size_t first
     return __builtin_bit_cast(padded<double, Row::count>, total).row;
 }
 
-} // namespace ctnn::kernels::evaluator
+} // namespace ctnn::kernels::inline CTNN_TARGET::evaluator
 
-namespace ctnn::kernels::simd {
+namespace ctnn::kernels::inline CTNN_TARGET::simd {
 
 template <std::size_t Lanes, std::size_t... R>
-[[gnu::always_inline]] inline void combine_columns(double* sums, std::size_t column, const auto& rows, const auto* first,
-                                                   const auto* end, std::size_t origin,
+[[gnu::always_inline]] inline void combine_columns(double* sums, std::size_t column, const auto& rows,
+                                                   const auto* first, const auto* end, std::size_t origin,
                                                    std::index_sequence<R...> /*registers*/) {
     using part = block<double, Lanes>;
     typename part::lanes totals[] = {typename part::lanes(0.0 * R)...};
@@ -57,7 +57,8 @@ Row combination(const auto& rows, const auto& picks, std::size_t first, std::siz
     constexpr std::size_t rest = ((registers - 1) % at_once) + 1;
     double sums[registers * lanes];
     for (std::size_t column = 0; column != (registers - rest) * lanes; column += at_once * lanes) {
-        combine_columns<lanes>(sums, column, rows, picks + first, picks + end, origin, std::make_index_sequence<at_once>{});
+        combine_columns<lanes>(sums, column, rows, picks + first, picks + end, origin,
+                               std::make_index_sequence<at_once>{});
     }
     combine_columns<lanes>(sums, (registers - rest) * lanes, rows, picks + first, picks + end, origin,
                            std::make_index_sequence<rest>{});
@@ -66,14 +67,14 @@ Row combination(const auto& rows, const auto& picks, std::size_t first, std::siz
     return total;
 }
 
-} // namespace ctnn::kernels::simd
+} // namespace ctnn::kernels::inline CTNN_TARGET::simd
 
 /// The rows are vectors here too, which the definition cannot read. The same loop runs on registers of one lane.
-namespace ctnn::kernels::scalar_core {
+namespace ctnn::kernels::inline CTNN_TARGET::scalar_core {
 using simd::combination;
 }
 
-namespace ctnn::kernels {
+namespace ctnn::kernels::inline CTNN_TARGET {
 
 template <std::size_t Rows, std::size_t Columns>
 struct combinable_rows {
@@ -99,4 +100,4 @@ struct combinable_rows {
     }
 };
 
-} // namespace ctnn::kernels
+} // namespace ctnn::kernels::inline CTNN_TARGET

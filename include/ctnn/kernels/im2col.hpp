@@ -9,7 +9,7 @@
 
 #include <cstddef>
 
-namespace ctnn::kernels {
+namespace ctnn::kernels::inline CTNN_TARGET {
 
 template <class Conv, class Run>
 constexpr void convolve_run(const Run& here, typename Run::operands& room, auto& y, const auto& table, const auto& x,
@@ -24,13 +24,13 @@ constexpr void convolve_run(const Run& here, typename Run::operands& room, auto&
 }
 
 template <class Conv>
-inline constexpr std::size_t im2col_bytes = sizeof(
-    typename definitions::position_run<
-        Conv, (Conv::positions < definitions::run_length ? Conv::positions : definitions::run_length)>::operands);
+inline constexpr std::size_t im2col_bytes =
+    sizeof(typename definitions::position_run<
+           Conv, (Conv::positions < definitions::run_length ? Conv::positions : definitions::run_length)>::operands);
 
-} // namespace ctnn::kernels
+} // namespace ctnn::kernels::inline CTNN_TARGET
 
-namespace ctnn::kernels::evaluator {
+namespace ctnn::kernels::inline CTNN_TARGET::evaluator {
 
 template <class Conv>
 constexpr void convolve(auto& /*scratch*/, auto& y, const auto& table, const auto& x, const auto& finish) {
@@ -40,9 +40,9 @@ constexpr void convolve(auto& /*scratch*/, auto& y, const auto& table, const aut
     });
 }
 
-} // namespace ctnn::kernels::evaluator
+} // namespace ctnn::kernels::inline CTNN_TARGET::evaluator
 
-namespace ctnn::kernels::scalar_core {
+namespace ctnn::kernels::inline CTNN_TARGET::scalar_core {
 
 template <class Conv>
 void convolve(auto& scratch, auto& y, const auto& table, const auto& x, const auto& finish) {
@@ -51,4 +51,4 @@ void convolve(auto& scratch, auto& y, const auto& table, const auto& x, const au
     });
 }
 
-} // namespace ctnn::kernels::scalar_core
+} // namespace ctnn::kernels::inline CTNN_TARGET::scalar_core

@@ -1,5 +1,6 @@
 // Moves numbers between plain storage and a processor's registers, for the kernels of every target that has some.
-// Technique: a row's length is a template argument, so the last, partly filled register gets code of its own and no mask.
+// Technique: a row's length is a template argument, so the last, partly filled register gets code of its own and no
+// mask.
 #pragma once
 
 #include <ctnn/math/lanes.hpp>
@@ -8,7 +9,7 @@
 #include <cstddef>
 #include <utility>
 
-namespace ctnn::kernels {
+namespace ctnn::kernels::inline CTNN_TARGET {
 
 template <std::size_t First, std::size_t... Lane>
 [[gnu::always_inline]] inline auto lanes_from(auto low, auto high, std::index_sequence<Lane...> /*lanes*/) {
@@ -142,4 +143,4 @@ struct panel {
     }
 };
 
-} // namespace ctnn::kernels
+} // namespace ctnn::kernels::inline CTNN_TARGET

@@ -6,7 +6,7 @@
 
 #include <cstddef>
 
-namespace ctnn::kernels {
+namespace ctnn::kernels::inline CTNN_TARGET {
 
 inline constexpr bool may_have_vectors = math::detail::widest_register_bytes > 0;
 
@@ -27,4 +27,4 @@ struct scratch {
     }
 };
 
-} // namespace ctnn::kernels
+} // namespace ctnn::kernels::inline CTNN_TARGET

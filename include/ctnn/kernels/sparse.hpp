@@ -8,7 +8,7 @@
 #include <ctnn/kernels/sparse_bands.hpp>
 #include <ctnn/kernels/targets.hpp>
 
-namespace ctnn::kernels {
+namespace ctnn::kernels::inline CTNN_TARGET {
 
 template <class Sparse>
 [[gnu::always_inline]] constexpr void sparse_affine(auto& y, const auto& table, const auto* x, const auto& finish) {
@@ -19,4 +19,4 @@ template <class Sparse>
     }
 }
 
-} // namespace ctnn::kernels
+} // namespace ctnn::kernels::inline CTNN_TARGET

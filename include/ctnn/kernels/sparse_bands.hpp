@@ -10,7 +10,7 @@
 #include <cstddef>
 #include <utility>
 
-namespace ctnn::kernels {
+namespace ctnn::kernels::inline CTNN_TARGET {
 
 /// The inputs of a band's blocks.
 template <class T, class Counter>
@@ -73,9 +73,9 @@ template <std::size_t Block, class T, class Counter>
     }
 }
 
-} // namespace ctnn::kernels
+} // namespace ctnn::kernels::inline CTNN_TARGET
 
-namespace ctnn::kernels::scalar_core {
+namespace ctnn::kernels::inline CTNN_TARGET::scalar_core {
 
 template <class Sparse, class Y, class T>
 void sparse_affine(Y& y, const auto& table, const T* x, const auto& finish) {
@@ -99,4 +99,4 @@ void sparse_affine(Y& y, const auto& table, const T* x, const auto& finish) {
     math::map(y, finish, y);
 }
 
-} // namespace ctnn::kernels::scalar_core
+} // namespace ctnn::kernels::inline CTNN_TARGET::scalar_core

@@ -5,24 +5,24 @@
 
 #include <ctnn/math/processor.hpp>
 
-namespace ctnn::definitions {}
+namespace ctnn::definitions::inline CTNN_TARGET {}
 
 /// The compiler's interpreter of constant expressions, which pays for each operation and little for each lane.
-namespace ctnn::kernels::evaluator {
+namespace ctnn::kernels::inline CTNN_TARGET::evaluator {
 using namespace definitions;
 }
 
 /// A processor with vector registers.
-namespace ctnn::kernels::simd {
+namespace ctnn::kernels::inline CTNN_TARGET::simd {
 using namespace definitions;
 }
 
 /// A microcontroller, where loads are a third of the work and code costs flash.
-namespace ctnn::kernels::scalar_core {
+namespace ctnn::kernels::inline CTNN_TARGET::scalar_core {
 using namespace definitions;
 }
 
-namespace ctnn::kernels {
+namespace ctnn::kernels::inline CTNN_TARGET {
 
 #ifdef CTNN_DEFINITIONS_ONLY
 namespace in_compiler = definitions;
@@ -42,4 +42,4 @@ inline constexpr bool evaluates_in_lanes = false;
 inline constexpr bool evaluates_in_lanes = true;
 #endif
 
-} // namespace ctnn::kernels
+} // namespace ctnn::kernels::inline CTNN_TARGET

@@ -7,7 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace ctnn::kernels {
+namespace ctnn::kernels::inline CTNN_TARGET {
 
 /// A type of several registers overloads this to finish each before the next, and so needs none for the products.
 [[gnu::always_inline]] inline auto plus_product(const auto& sum, const auto& a, const auto& b) { return sum + (a * b); }
@@ -67,4 +67,4 @@ template <std::size_t Count, std::size_t First, unrolled Form = unrolled::each_g
             __attribute__((always_inline)) { return weighted_group<N, flat_groups>(rows, First, x, first); });
 }
 
-} // namespace ctnn::kernels
+} // namespace ctnn::kernels::inline CTNN_TARGET

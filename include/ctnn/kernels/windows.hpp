@@ -1,6 +1,6 @@
-// Convolution and pooling, each by the fastest way that there is where it runs, and the scratch that any of those needs.
-// Technique: `__builtin_is_constant_evaluated()` tells the compiler from the processor, and kernels/targets.hpp says
-// what runs on each.
+// Convolution and pooling, each by the fastest way that there is where it runs, and the scratch that any of those
+// needs. Technique: `__builtin_is_constant_evaluated()` tells the compiler from the processor, and kernels/targets.hpp
+// says what runs on each.
 #pragma once
 
 #include <ctnn/definitions/convolution.hpp>
@@ -13,7 +13,7 @@
 
 #include <cstddef>
 
-namespace ctnn::kernels {
+namespace ctnn::kernels::inline CTNN_TARGET {
 
 template <class Conv>
 constexpr std::size_t convolution_bytes() {
@@ -28,7 +28,8 @@ template <class Conv>
 struct convolution_scratch : scratch<convolution_bytes<Conv>()> {};
 
 template <class Conv>
-constexpr void convolve(convolution_scratch<Conv>& room, auto& y, const auto& table, const auto& x, const auto& finish) {
+constexpr void convolve(convolution_scratch<Conv>& room, auto& y, const auto& table, const auto& x,
+                        const auto& finish) {
     if (__builtin_is_constant_evaluated()) {
         in_compiler::convolve<Conv>(room, y, table, x, finish);
     } else {
@@ -68,4 +69,4 @@ constexpr void average_pool(pooling_scratch<Pool>& room, auto& y, const auto& x)
     }
 }
 
-} // namespace ctnn::kernels
+} // namespace ctnn::kernels::inline CTNN_TARGET

@@ -50,7 +50,7 @@ struct activated_layer : layer_defaults {
 
 /// Each neuron's delta: the gradient of the loss with respect to its weighted sum.
 template <class Layer, class Y>
-constexpr void find_deltas(auto& deltas, const auto& table, const Y& y, const Y& dy, const auto& x) {
+CTNN_PER_TARGET constexpr void find_deltas(auto& deltas, const auto& table, const Y& y, const Y& dy, const auto& x) {
     if constexpr (Layer::needs_sums) {
         meta::boxed<Y> sums;
         Layer::weighted_sums(table, sums.value, x);
@@ -92,7 +92,7 @@ struct elementwise {
     };
 };
 
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 template <class Layer>
 struct as_layer {
@@ -111,7 +111,7 @@ struct as_layer<Net> {
     };
 };
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 
 namespace concepts {
 

@@ -94,15 +94,15 @@ struct gelu_tanh {
     static constexpr double cubic = 0.044715 * factor;
 
     static constexpr auto gate = []<class V>(const V& z) {
-        const V near = math::clamp<-30, 30>(z); // Saturated by then, and its cube cannot overflow.
-        return math::sigmoid(near * (near * near * math::number<V, cubic> + math::number<V, factor>));
+        const V held = math::clamp<-30, 30>(z); // Saturated by then, and its cube cannot overflow.
+        return math::sigmoid(held * (held * held * math::number<V, cubic> + math::number<V, factor>));
     };
     static constexpr auto forward = [](const auto& z) { return z * gate(z); };
     static constexpr auto backward = []<class V>(const V& dy, const V& z) {
-        const V near = math::clamp<-30, 30>(z);
+        const V held = math::clamp<-30, 30>(z);
         const V open = gate(z);
         return dy *
-               (open + near * open * (1 - open) * (near * near * math::number<V, 3 * cubic> + math::number<V, factor>));
+               (open + held * open * (1 - open) * (held * held * math::number<V, 3 * cubic> + math::number<V, factor>));
     };
     static constexpr math::curve bounds{.curvature = 0.8, .least = -0.171};
     using built_in = gelu_tanh;
@@ -123,9 +123,9 @@ struct silu {
 struct softplus {
     static constexpr double gain = 2;
     static constexpr auto forward = []<class V>(const V& z) {
-        const V small = math::exp(-math::magnitude(z));
-        const V sum = 1 + small;
-        return relu::forward(z) + (math::log(sum) + (small - (sum - 1)) / sum); // The last term is what `sum` lost.
+        const V lesser = math::exp(-math::magnitude(z));
+        const V sum = 1 + lesser;
+        return relu::forward(z) + (math::log(sum) + (lesser - (sum - 1)) / sum); // The last term is what `sum` lost.
     };
     static constexpr auto backward = [](const auto& dy, const auto& z) { return dy * math::sigmoid(z); };
     static constexpr math::curve bounds{.curvature = 0.25, .rising = true, .least = 0};

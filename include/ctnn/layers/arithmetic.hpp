@@ -3,10 +3,10 @@
 // Technique: the operation is a policy, and broadcasting is a view with a stride of 0, so one layer serves all.
 #pragma once
 
+#include <ctnn/definitions/views.hpp>
 #include <ctnn/layers/bounds.hpp>
 #include <ctnn/layers/forms.hpp>
 #include <ctnn/layers/layer.hpp>
-#include <ctnn/definitions/views.hpp>
 #include <ctnn/math/map.hpp>
 #include <ctnn/meta/boxed.hpp>
 #include <ctnn/meta/describes.hpp>
@@ -15,7 +15,7 @@
 #include <cstddef>
 
 namespace ctnn {
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 /// Of size 0 if the two do not broadcast.
 constexpr tensor_shape broadcast_shape(const tensor_shape& a, const tensor_shape& b) {
@@ -67,11 +67,11 @@ concept weighted_sum =
     requires { Operation::right_weight; } && meta::describes_formula<Operation, meta::members::right_weight>;
 
 template <class Operation, class Interval>
-concept bounded_operation =
-    requires(Interval a) { Operation::bounds(a, a); } &&
-    meta::describes_formula<Operation, meta::members::bounds, Interval(const Interval&, const Interval&)>;
+concept bounded_operation = requires(Interval a) {
+    Operation::bounds(a, a);
+} && meta::describes_formula<Operation, meta::members::bounds, Interval(const Interval&, const Interval&)>;
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 
 /// `Operation` has `forward(a, b)`, and `to_left` and `to_right` of `(dy, a, b)`, all over lanes.
 /// For the prover it has `bounds(a, b)` over intervals, and if it is a + w b, also `right_weight`.

@@ -35,11 +35,11 @@
 
 #include <cstddef>
 
-namespace ctnn::math {
+namespace ctnn::math::inline CTNN_TARGET {
 
 /// The roundings on the way of one term through `affine`: its product, its group, the other groups, and the bias.
 constexpr std::size_t affine_roundings(std::size_t inputs) {
     return (inputs < group_size ? inputs : group_size) + ((inputs - 1) / group_size) + 1;
 }
 
-} // namespace ctnn::math
+} // namespace ctnn::math::inline CTNN_TARGET

@@ -6,7 +6,7 @@
 #include <ctnn/math/lanes.hpp>
 
 namespace ctnn {
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 /// The larger, or with `Largest` false the smaller. A NaN on either side wins, and among equals the left.
 template <bool Largest>
@@ -56,7 +56,7 @@ struct masking {
     };
 };
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 
 template <layer_name Right>
 struct max_with : combine<detail::extreme<true>, Right> {};

@@ -14,7 +14,7 @@
 
 namespace ctnn {
 
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 template <class T, tensor_shape Shape, int Start>
 struct holding_constant : layer_defaults {
@@ -110,7 +110,7 @@ struct with_constant {
     };
 };
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 
 /// Gives its parameters, whatever the layer before gave.
 template <std::size_t... Extent>

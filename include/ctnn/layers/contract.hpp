@@ -16,7 +16,7 @@
 #include <type_traits>
 
 namespace ctnn {
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 /// The tensors that a node reads. A *node* is a layer in its place in a network: see network/wiring.hpp.
 template <class... Tensors>
@@ -52,19 +52,19 @@ struct functions_of<Node, tensor_list<Source...>> {
     using list_terms = on_table<meta::members::list_terms, no_listing&>;
 
     template <class Given>
-    using backward = meta::member<meta::members::backward,
-                                  void(const Given&, table&, const y&, const y&, const typename Source::values&...,
-                                       typename Source::values&...),
-                                  void(Given, table&, const y&, const y&, const typename Source::values&...,
-                                       typename Source::values&...)>;
+    using backward = meta::member<
+        meta::members::backward,
+        void(const Given&, table&, const y&, const y&, const typename Source::values&..., typename Source::values&...),
+        void(Given, table&, const y&, const y&, const typename Source::values&..., typename Source::values&...)>;
 
     template <class Space>
-    using forward_in = meta::member<meta::members::forward_in,
-                                    void(Space&, const table&, y&, const typename Source::values&...)>;
+    using forward_in =
+        meta::member<meta::members::forward_in, void(Space&, const table&, y&, const typename Source::values&...)>;
 
     template <class State>
-    using resume = meta::member<meta::members::resume, void(const table&, State&, y&, const typename Source::values&...),
-                                void(table, State&, y&, const typename Source::values&...)>;
+    using resume =
+        meta::member<meta::members::resume, void(const table&, State&, y&, const typename Source::values&...),
+                     void(table, State&, y&, const typename Source::values&...)>;
 
     static constexpr bool has_bounds = requires(const table& given, ranges<typename Node::result>& result) {
         layer::bounds(given, result, ranges<Source>{}...);
@@ -75,13 +75,13 @@ template <class Node>
 using state_of = math::values<typename Node::result::values::value_type, Node::layer::state_size>;
 
 template <class Node, class Member>
-concept states =
-    meta::built_in<typename Node::layer> || meta::describes<typename Node::layer, typename functions_of<Node>::forward, Member>;
+concept states = meta::built_in<typename Node::layer> ||
+                 meta::describes<typename Node::layer, typename functions_of<Node>::forward, Member>;
 
 template <class Node, class Name>
 concept states_constant = states<Node, meta::member<Name>>;
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 
 namespace concepts {
 
@@ -172,7 +172,7 @@ concept keeps_order = requires { Node::layer::order_margin(math::range{}, math::
 
 } // namespace concepts
 
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 template <class Node>
 struct stated_activation {
@@ -188,5 +188,5 @@ struct stated_activation<Node> {
 template <class Node>
 using activation_of = typename stated_activation<Node>::type;
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 } // namespace ctnn

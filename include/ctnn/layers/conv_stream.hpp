@@ -1,6 +1,6 @@
 // A convolution that takes one step of time a call. A stream puts it in the place of `conv`.
-// Technique: past steps wait in a ring buffer. Only those under the window's taps are gathered, so a step costs the same
-// however far a dilated window reaches.
+// Technique: past steps wait in a ring buffer. Only those under the window's taps are gathered, so a step costs the
+// same however far a dilated window reaches.
 #pragma once
 
 #include <ctnn/definitions/convolution.hpp>
@@ -11,7 +11,7 @@
 
 #include <cstddef>
 
-namespace ctnn::detail {
+namespace ctnn::detail::inline CTNN_TARGET {
 
 /// The same window over the gathered taps, which lie side by side along axis `time` and need no padding there.
 constexpr sliding over_taps(const geometry& whole, std::size_t time, bool ceil) {
@@ -96,4 +96,4 @@ struct conv_stream {
     };
 };
 
-} // namespace ctnn::detail
+} // namespace ctnn::detail::inline CTNN_TARGET

@@ -1,6 +1,6 @@
-// The operations that a layer can say it is, as `static constexpr forms::scaling form{...}`. The quantiser has an integer
-// version of each, and `simplified` merges some into their neighbours.
-// Technique: a form is a small struct, so its type says which operation it is, and its value holds the sizes.
+// The operations that a layer can say it is, as `static constexpr forms::scaling form{...}`. The quantiser has an
+// integer version of each, and `simplified` merges some into their neighbours. Technique: a form is a small struct, so
+// its type says which operation it is, and its value holds the sizes.
 #pragma once
 
 #include <ctnn/layers/shape.hpp>
@@ -25,8 +25,8 @@ struct constant {};
 /// The layer's `activation` on each number, and nothing else.
 struct activation {};
 
-/// A factor and a shift for each of `length` channels that lie `stride` apart. `factors_and_shifts(table)` gives them as
-/// the two rows of a table.
+/// A factor and a shift for each of `length` channels that lie `stride` apart. `factors_and_shifts(table)` gives them
+/// as the two rows of a table.
 struct scaling {
     std::size_t length, stride;
 

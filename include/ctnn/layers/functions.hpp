@@ -13,7 +13,7 @@
 #include <ctnn/math/normal.hpp>
 
 namespace ctnn {
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 /// For a function that never falls. It allows nothing for rounding.
 template <class T>
@@ -21,7 +21,7 @@ constexpr math::interval<T> between_ends(const auto& formula, const math::interv
     return {math::on_scalars(formula, z.lower), math::on_scalars(formula, z.upper)};
 }
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 
 /// z Factor + Offset
 template <double Factor, double Offset = 0.0>
@@ -32,7 +32,8 @@ struct scaled {
     static constexpr auto backward_from_output = []<class V>(const V& dy, const V& /*y*/) {
         return dy * math::number<V, Factor>;
     };
-    static constexpr math::curve bounds{.curvature = 0, .rising = Factor >= 0, .error_floor = math::absolute(Offset), .factor = Factor};
+    static constexpr math::curve bounds{
+        .curvature = 0, .rising = Factor >= 0, .error_floor = math::absolute(Offset), .factor = Factor};
     using built_in = scaled;
 };
 
@@ -104,15 +105,15 @@ struct erf_ {
     static constexpr auto forward = []<class V>(const V& z) {
         using T = math::element_of<V>;
         // 2 Φ - 1 cancels near zero, so there the series takes over: Σ (-z²)^n / (n! (2n + 1)), times 2z / √π.
-        const V near = math::clamp<-1, 1>(z);
+        const V held = math::clamp<-1, 1>(z);
         V series{};
         for (int n = sizeof(T) == 4 ? 6 : 12; n >= 0; --n) {
             const T term = T(1) / static_cast<T>((2 * n) + 1);
             const T next = static_cast<T>(n + 1);
-            series = term - near * near * series / next;
+            series = term - held * held * series / next;
         }
         return math::where(math::magnitude(z) < math::number<V, 0.5>,
-                           near * series * math::number<V, 1.1283791670955126>,
+                           held * series * math::number<V, 1.1283791670955126>,
                            math::normal_cdf(math::clamp<-30, 30>(z) * math::number<V, root_two>) * 2 - 1);
     };
     static constexpr auto backward = []<class V>(const V& dy, const V& z) {

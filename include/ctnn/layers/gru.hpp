@@ -11,7 +11,7 @@
 #include <cstddef>
 
 namespace ctnn {
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 template <std::size_t Width>
 struct gru_cell {
@@ -76,7 +76,7 @@ struct gru_cell {
     }
 };
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 
 template <std::size_t Width>
 struct gru : recurrent<detail::gru_cell<Width>, Width> {};

@@ -13,7 +13,7 @@
 #include <numbers>
 
 namespace ctnn {
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 /// Beside a number this large, 1 is lost even in a double, and yet its square fits a float.
 inline constexpr double dwarfs_one = 0x1p60;
@@ -48,7 +48,7 @@ constexpr math::interval<T> rising_bounds(const auto& formula, const math::inter
 /// Up to here, e^z is a finite double.
 inline constexpr double largest_exponent = 700;
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 
 struct cosh_ {
     static constexpr auto forward = []<class V>(const V& z) {

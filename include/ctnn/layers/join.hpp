@@ -2,15 +2,15 @@
 // Technique: two packs expand side by side in one fold expression, which pairs each input with its place in the output.
 #pragma once
 
+#include <ctnn/definitions/views.hpp>
 #include <ctnn/layers/bounds.hpp>
 #include <ctnn/layers/layer.hpp>
-#include <ctnn/definitions/views.hpp>
 
 #include <cstddef>
 #include <utility>
 
 namespace ctnn {
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 template <class T, int Axis, class Indices, tensor_shape... In>
 struct joining;
@@ -40,7 +40,7 @@ struct joining<T, Axis, std::index_sequence<I...>, In...> : layer_defaults {
     }
 };
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 
 template <int Axis, layer_name... Others>
     requires(sizeof...(Others) > 0)

@@ -3,6 +3,8 @@
 // Technique: the pattern is a pack of integers, so it is part of the network's type and takes no room in its value.
 #pragma once
 
+#include <ctnn/meta/target.hpp>
+
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -42,7 +44,7 @@ concept block_pattern = requires(Pattern pattern) { kept_blocks{pattern}; };
 
 } // namespace concepts
 
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 /// The narrowest type that counts to `Most`, since these numbers lie in flash.
 template <std::size_t Most>
@@ -94,5 +96,5 @@ struct block_lists {
     }
 };
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 } // namespace ctnn

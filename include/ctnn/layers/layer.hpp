@@ -64,15 +64,15 @@ struct layer_defaults {
 /// What a layer does along one axis of its input, if that axis is time. Axes count from the end, where -1 is the last.
 struct timing {
     int axis = 0; ///< Where time lies in the output. With 0, the layer needs the whole sequence at once.
-    std::size_t zeros_before = 0, added_after = 0;  ///< Steps of padding.
-    std::size_t span = 1;                           ///< How many neighbouring steps one step of the output reads.
+    std::size_t zeros_before = 0, added_after = 0; ///< Steps of padding.
+    std::size_t span = 1;                          ///< How many neighbouring steps one step of the output reads.
     std::size_t dropped_first = 0, dropped_last = 0;
     bool ends_sequence = false; ///< Only the last of the remaining steps is kept.
     bool copies = false;        ///< The steps that it keeps are passed on as they are.
 };
 
 /// For a layer that treats the steps alike, along any axis but the one that it works on.
-constexpr timing unless_along(const tensor_shape& input, int worked_on, int axis) {
+CTNN_PER_TARGET constexpr timing unless_along(const tensor_shape& input, int worked_on, int axis) {
     return {.axis = input.position(axis) == input.position(worked_on) ? 0 : axis};
 }
 
@@ -133,9 +133,10 @@ concept nestable = requires { typename Net::topology; };
 
 /// A layer as users write it.
 template <class Layer>
-concept layer = nestable<Layer> || requires { typename Layer::nested; } ||
-                (std::is_empty_v<Layer> && (requires { typename Layer::also_reads; } ||
-                                            requires { typename Layer::template on<float, shape_of<1>>; }));
+concept layer =
+    nestable<Layer> || requires { typename Layer::nested; } ||
+    (std::is_empty_v<Layer> &&
+     (requires { typename Layer::also_reads; } || requires { typename Layer::template on<float, shape_of<1>>; }));
 
 } // namespace concepts
 } // namespace ctnn

@@ -12,7 +12,7 @@
 #include <cstddef>
 
 namespace ctnn {
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 template <class T, std::size_t Length, double Epsilon>
 struct layer_norm_line {
@@ -39,7 +39,8 @@ struct layer_norm_line {
         const T inverse = normalize(n, x);
         const line dn = scale_shift_line::backward(table, gradient, y, dy, n);
         // What would only shift or stretch the line has no effect, so those two parts come out.
-        const auto rest = [shift = mean(dn), stretch = math::dot(dn, n) / T(Length), inverse](const auto& slope, const auto& number) {
+        const auto rest = [shift = mean(dn), stretch = math::dot(dn, n) / T(Length), inverse](const auto& slope,
+                                                                                              const auto& number) {
             return (slope - shift - number * stretch) * inverse;
         };
         return math::mapped(rest, dn, n);
@@ -65,7 +66,7 @@ struct layer_norm_line {
     }
 };
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 
 template <double Epsilon = 1e-5>
 struct layer_norm {

@@ -12,7 +12,7 @@
 #include <cstddef>
 #include <utility>
 
-namespace ctnn::detail {
+namespace ctnn::detail::inline CTNN_TARGET {
 
 /// Where the lines along one axis lie.
 template <class T, tensor_shape In, int Axis>
@@ -123,7 +123,8 @@ struct per_channel : repeated_line<Line, T, In, Axis> {
 private:
     /// Neighbouring numbers are one line, or else they share a channel.
     template <std::size_t... Row>
-    static constexpr void forward_with(const auto& table, auto& y, const auto& x, std::index_sequence<Row...> /*rows*/) {
+    static constexpr void forward_with(const auto& table, auto& y, const auto& x,
+                                       std::index_sequence<Row...> /*rows*/) {
         constexpr std::size_t run = lines::stride == 1 ? lines::length : lines::stride;
         constexpr std::size_t runs = In.size() / run;
         for (std::size_t i = 0; i < runs; ++i) {
@@ -139,4 +140,4 @@ private:
     }
 };
 
-} // namespace ctnn::detail
+} // namespace ctnn::detail::inline CTNN_TARGET

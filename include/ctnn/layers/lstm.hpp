@@ -11,7 +11,7 @@
 #include <cstddef>
 
 namespace ctnn {
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 template <std::size_t Width>
 struct lstm_cell {
@@ -79,7 +79,7 @@ struct lstm_cell {
     }
 };
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 
 template <std::size_t Width>
 struct lstm : recurrent<detail::lstm_cell<Width>, Width> {};

@@ -20,7 +20,7 @@
 #include <type_traits>
 
 namespace ctnn {
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 /// Marks the constructors that read a section out of a table.
 struct from_table {};
@@ -49,7 +49,7 @@ struct per_neuron_wording {
     }
 };
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 
 /// A section with `Inputs` weights for each neuron, read as `weights[neuron][input]`.
 template <math::scalar T, std::size_t Neurons, std::size_t Inputs>
@@ -158,8 +158,8 @@ struct no_parameters {
 
 /// Draws the first `rows` rows of a table uniformly, with the variance `gain / fan_in`.
 template <class Table>
-constexpr void draw_weights(Table& table, std::size_t rows, math::random_numbers& random, double gain,
-                            std::size_t fan_in) {
+CTNN_PER_TARGET constexpr void draw_weights(Table& table, std::size_t rows, math::random_numbers& random, double gain,
+                                            std::size_t fan_in) {
     const auto limit = static_cast<typename Table::value_type>(math::sqrt(3 * gain / static_cast<double>(fan_in)));
     if (__builtin_is_constant_evaluated()) {
         kernels::in_compiler::draw_uniform(table, rows, random, limit);
@@ -168,7 +168,7 @@ constexpr void draw_weights(Table& table, std::size_t rows, math::random_numbers
     }
 }
 
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 /// Where the sections of `Parameters` lie in its table: one below the other.
 template <class Parameters, class Sections = decltype(Parameters::sections())>
@@ -220,5 +220,5 @@ struct table_for<no_parameters> {
     using type = no_parameters;
 };
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 } // namespace ctnn

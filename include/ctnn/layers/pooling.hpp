@@ -13,7 +13,7 @@
 #include <cstdint>
 
 namespace ctnn {
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 template <class T, tensor_shape In, sliding Window>
 struct pooling_layer : layer_defaults {
@@ -34,7 +34,7 @@ struct pooling_layer : layer_defaults {
     }
 };
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 
 /// Padding never wins, and a NaN always does.
 template <sliding Window>

@@ -8,7 +8,7 @@
 #include <limits>
 
 namespace ctnn {
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 struct raising {
     using built_in = raising;
@@ -39,7 +39,7 @@ struct raising {
     };
 };
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 
 template <layer_name Exponent>
 struct raise_to : combine<detail::raising, Exponent> {};

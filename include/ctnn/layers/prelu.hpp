@@ -9,7 +9,7 @@
 
 namespace ctnn {
 
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 struct prelu_line {
     static constexpr auto each_number = [](const auto& z, const auto& slope) {
@@ -29,7 +29,7 @@ struct prelu_line {
     }
 };
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 
 /// One slope for each channel along `Axis`.
 template <int Axis = 0>

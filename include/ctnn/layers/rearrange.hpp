@@ -2,17 +2,17 @@
 // Technique: a constexpr function works out the strides, and its result is the template argument of a shared base.
 #pragma once
 
+#include <ctnn/definitions/views.hpp>
 #include <ctnn/layers/bounds.hpp>
 #include <ctnn/layers/forms.hpp>
 #include <ctnn/layers/layer.hpp>
-#include <ctnn/definitions/views.hpp>
 
 #include <cstddef>
 #include <initializer_list>
 #include <limits>
 
 namespace ctnn {
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 template <tensor_shape In, tensor_shape Out>
 struct reshaping : layer_defaults {
@@ -55,7 +55,7 @@ struct viewing : layer_defaults {
 /// A negative place counts from the end.
 constexpr std::ptrdiff_t place_along(const tensor_shape& shape, int axis, std::ptrdiff_t place) {
     const auto length = static_cast<std::ptrdiff_t>(shape.along(axis));
-    if (place == std::numeric_limits<std::ptrdiff_t>::max()) {
+    if (place == (std::numeric_limits<std::ptrdiff_t>::max)()) {
         return length;
     }
     return place < 0 ? place + length : place;
@@ -80,7 +80,7 @@ constexpr view transposed_view(const tensor_shape& shape, Axis... axes) {
     return {{shape.rank, {shape.along(axes)...}}, 0, {static_cast<std::ptrdiff_t>(shape.after(axes))...}};
 }
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 
 template <std::size_t... Extent>
 struct reshape {
@@ -123,7 +123,7 @@ struct transpose {
     };
 };
 
-inline constexpr std::ptrdiff_t to_end = std::numeric_limits<std::ptrdiff_t>::max();
+inline constexpr std::ptrdiff_t to_end = (std::numeric_limits<std::ptrdiff_t>::max)();
 
 /// The places `Start` up to but not including `End` along one axis.
 template <int Axis, std::ptrdiff_t Start, std::ptrdiff_t End = to_end, std::ptrdiff_t Step = 1>
@@ -200,7 +200,10 @@ struct pad {
             if (In.position(axis) != In.position(Axis)) {
                 return {axis};
             }
-            return {.axis = Before == 0 || Value == 0 ? axis : 0, .zeros_before = Before, .added_after = After, .copies = true};
+            return {.axis = Before == 0 || Value == 0 ? axis : 0,
+                    .zeros_before = Before,
+                    .added_after = After,
+                    .copies = true};
         }
 
         static constexpr void forward(const auto& /*table*/, auto& y, const auto& x) {

@@ -40,13 +40,13 @@ struct recurrent_parameters {
     }
 };
 
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 /// A gate of a GRU or an LSTM, from its two sums.
 inline constexpr auto opened_gate = [](const auto& from_input, const auto& from_state)
                                         CTNN_DETAIL_FLATTEN { return math::sigmoid(from_input + from_state); };
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 
 /// Takes steps x features, and gives steps x `Shown`: h, or more of the state. The state begins as zeros.
 template <class Cell, std::size_t Width, std::size_t Shown = Width>
@@ -161,7 +161,8 @@ struct recurrent {
                                      const math::intervals<T, Initial.size()>&... initial)
             requires requires(math::intervals<T, state_size> now, math::intervals<T, neurons> z) {
                 Cell::step_bounds(now, z, z);
-                requires cell_states<meta::members::step_bounds, void(decltype(now)&, const decltype(z)&, const decltype(z)&)>;
+                requires cell_states<meta::members::step_bounds,
+                                     void(decltype(now)&, const decltype(z)&, const decltype(z)&)>;
             }
         {
             math::intervals<T, state_size> now{initial...};

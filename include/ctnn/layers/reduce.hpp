@@ -11,7 +11,7 @@
 #include <cstddef>
 
 namespace ctnn {
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 /// `Line` has `forward(x)`, which returns one number, `backward(dy, x)`, which returns dx, and `bounds(x)`.
 template <class Line, int Axis>
@@ -143,7 +143,7 @@ struct product_line {
     }
 };
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 
 template <int Axis>
 struct sum_along : detail::reduction<detail::sum_line<false>, Axis> {};

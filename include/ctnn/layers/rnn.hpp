@@ -8,7 +8,7 @@
 #include <cstddef>
 
 namespace ctnn {
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 template <class Activation>
 struct rnn_cell {
@@ -42,7 +42,7 @@ struct rnn_cell {
     }
 };
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 
 template <std::size_t Width, concepts::activation Activation = tanh_>
 struct rnn : recurrent<detail::rnn_cell<Activation>, Width> {};

@@ -8,7 +8,7 @@
 #include <ctnn/math/map.hpp>
 
 namespace ctnn {
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 struct scale_shift_line {
     static constexpr auto multiply_add = [](const auto& a, const auto& b, const auto& c) { return a * b + c; };
@@ -36,7 +36,7 @@ struct scale_shift_line {
     }
 };
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 
 /// The channels lie along `Axis`: 0 for a convolution's output, -1 for a sequence's features.
 template <int Axis = 0>

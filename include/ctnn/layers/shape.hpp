@@ -9,7 +9,8 @@
 
 namespace ctnn {
 
-struct tensor_shape {
+/// Every layer's code is a template on its input's shape, so the tag here gives that code a name for each target.
+struct CTNN_PER_TARGET tensor_shape {
     static constexpr std::size_t max_rank = 6;
 
     std::size_t rank = 0;

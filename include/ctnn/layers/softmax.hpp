@@ -9,7 +9,7 @@
 #include <ctnn/math/softmax_bounds.hpp>
 
 namespace ctnn {
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 struct softmax_line {
     static constexpr void forward(const auto& /*table*/, auto& y, const auto& x) {
@@ -42,7 +42,7 @@ struct log_softmax_line {
     static constexpr auto bounds(const auto& /*table*/, const auto& x) { return math::softmax_bounds(x).logarithms(); }
 };
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 
 template <int Axis>
 struct softmax_along {

@@ -13,7 +13,7 @@
 #include <numbers>
 
 namespace ctnn {
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 /// π in parts. All but the last are so short that their multiples are exact, for any angle up to `widest_angle`.
 template <class T>
@@ -80,7 +80,7 @@ constexpr bool has_huge_angle(const V& z) {
 template <double Shift, class V>
 constexpr V shifted_sine(const V& z) {
     using T = math::element_of<V>;
-    constexpr double largest = std::numeric_limits<T>::max();
+    constexpr double largest = (std::numeric_limits<T>::max)();
     const V angle = math::clamp<-widest_angle<T>, widest_angle<T>>(z);
     V half_turns = round_::forward(angle * math::number<V, std::numbers::inv_pi> + math::number<V, Shift>);
     V rest = angle;
@@ -112,7 +112,7 @@ constexpr math::interval<T> wave_bounds(const auto& formula, const math::interva
                                             : math::interval<T>(wave.least, wave.most);
 }
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 
 struct sin_ {
     static constexpr auto forward = [](const auto& z) { return detail::shifted_sine<0.0>(z); };

@@ -38,7 +38,7 @@ struct sliding {
     bool ceil = false; ///< Keeps a last window that hangs over the end.
 };
 
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 /// A window on a known input. A *position* is a place in one output channel, and a *tap* a place in the window.
 struct geometry {
@@ -164,5 +164,5 @@ private:
     }
 };
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 } // namespace ctnn

@@ -9,7 +9,7 @@
 
 #include <cstddef>
 
-namespace ctnn::math {
+namespace ctnn::math::inline CTNN_TARGET {
 
 /// The samples in a batch: two registers of them. A tensor of a batch holds number i of sample s at i * batch_size + s.
 template <scalar T>
@@ -29,4 +29,4 @@ struct batch_offsets {
     constexpr std::size_t operator()(std::size_t i) const { return i * batch_size<T>; }
 };
 
-} // namespace ctnn::math
+} // namespace ctnn::math::inline CTNN_TARGET

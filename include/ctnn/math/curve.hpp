@@ -12,7 +12,7 @@
 #include <cstddef>
 #include <type_traits>
 
-namespace ctnn::math {
+namespace ctnn::math::inline CTNN_TARGET {
 
 /// z above zero, and `slope` z below: ReLU, its leaky forms, and with slope 1 no activation at all.
 struct hinge {
@@ -185,8 +185,8 @@ concept bounded_activation = shaped_as<Activation, hinge> || shaped_as<Activatio
 
 namespace detail {
 
-/// A formula may overflow or underflow on the way to a result that `T` could hold, which its `hinge` or its `curve` does
-/// not tell. So a user's is also computed in `T` across the range, and believed only if that agrees with double.
+/// A formula may overflow or underflow on the way to a result that `T` could hold, which its `hinge` or its `curve`
+/// does not tell. So a user's is also computed in `T` across the range, and believed only if that agrees with double.
 template <class Activation, scalar T>
 constexpr bool holds_up(const interval<T>& z) {
     if constexpr (meta::built_in<Activation>) {
@@ -241,4 +241,4 @@ constexpr interval<T> through(const interval<T>& z) {
     }
 }
 
-} // namespace ctnn::math
+} // namespace ctnn::math::inline CTNN_TARGET

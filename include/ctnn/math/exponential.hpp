@@ -9,7 +9,7 @@
 #include <cstdint>
 #include <type_traits>
 
-namespace ctnn::math {
+namespace ctnn::math::inline CTNN_TARGET {
 namespace detail {
 
 /// `number` for a formula that the evaluator runs often. GCC spreads a scalar over the lanes anew at every use.
@@ -88,4 +88,4 @@ inline constexpr detail::function<detail::exponential_formula<detail::exponentia
 inline constexpr detail::function<detail::exponential_formula<detail::exponential_kind::sigmoid>> sigmoid{};
 inline constexpr detail::function<detail::exponential_formula<detail::exponential_kind::tanh>> tanh{};
 
-} // namespace ctnn::math
+} // namespace ctnn::math::inline CTNN_TARGET

@@ -4,7 +4,7 @@
 
 #include <ctnn/math/lanes.hpp>
 
-namespace ctnn::math::detail {
+namespace ctnn::math::inline CTNN_TARGET::detail {
 
 /// Inherits the formula, so that a call on lanes reaches it with no call between.
 template <class Formula>
@@ -29,4 +29,4 @@ struct format {
     static constexpr T ln2_low = T(single ? 1.4286068203094172e-6 : 1.9082149292705877e-10);
 };
 
-} // namespace ctnn::math::detail
+} // namespace ctnn::math::inline CTNN_TARGET::detail

@@ -11,7 +11,7 @@
 #include <cstddef>
 #include <limits>
 
-namespace ctnn::math {
+namespace ctnn::math::inline CTNN_TARGET {
 
 template <scalar T>
 struct precision {
@@ -20,7 +20,7 @@ struct precision {
     /// Up to here a number may be denormal, and so be flushed to zero.
     static constexpr double tiny = sizeof(T) == 4 ? 0x1p-126 : 0x1p-300;
     /// Beyond here a number counts as an overflow. Doubles stop early, which leaves the prover room for its own sums.
-    static constexpr double huge = sizeof(T) == 4 ? double{std::numeric_limits<float>::max()} : 0x1p200;
+    static constexpr double huge = sizeof(T) == 4 ? double{(std::numeric_limits<float>::max)()} : 0x1p200;
 
     static constexpr bool fits(double x) { return is_within(x, too_large); }
 
@@ -44,7 +44,7 @@ struct interval : range {
 
     /// It reads the bits, so that a denormal is seen even by a program that flushes them.
     constexpr interval(T number) : range(everything()) {
-        if (is_within(number, std::numeric_limits<T>::min()) &&
+        if (is_within(number, (std::numeric_limits<T>::min)()) &&
             __builtin_bit_cast(unsigned_like<T>, number) << 1U != 0) {
             *this = {-precision<T>::tiny, precision<T>::tiny};
         } else if (is_finite(number)) {
@@ -85,8 +85,9 @@ private:
 
     /// A double has more than twice a float's digits, so rounding by way of it changes no result.
     static constexpr interval nearest(double least, double most) {
-        const auto round = [](double x) { return is_tiny(x) ? x : nearest_to<T>(x); };
-        return precision<T>::fits(least) && precision<T>::fits(most) ? interval(round(least), round(most)) : anything();
+        const auto rounded = [](double x) { return is_tiny(x) ? x : nearest_to<T>(x); };
+        return precision<T>::fits(least) && precision<T>::fits(most) ? interval(rounded(least), rounded(most))
+                                                                     : anything();
     }
 
     static constexpr interval spanning(double a, double b, double c, double d) {
@@ -164,4 +165,4 @@ constexpr interval<T> flushed_bounds(const interval<T>& x) {
     return {(x.lower > 0) && (0x1p-55 > x.lower) ? 0 : x.lower, (0 > x.upper) && (x.upper > -0x1p-55) ? 0 : x.upper};
 }
 
-} // namespace ctnn::math
+} // namespace ctnn::math::inline CTNN_TARGET

@@ -13,7 +13,7 @@
 #include <type_traits>
 #include <utility>
 
-namespace ctnn::math {
+namespace ctnn::math::inline CTNN_TARGET {
 
 /// The types that a network computes in.
 template <class T>
@@ -315,4 +315,4 @@ constexpr bool is_nan(T x) {
     return __builtin_bit_cast(unsigned_like<T>, x) << 1U > __builtin_bit_cast(unsigned_like<T>, infinity<T>) << 1U;
 }
 
-} // namespace ctnn::math
+} // namespace ctnn::math::inline CTNN_TARGET

@@ -7,15 +7,15 @@
 
 #include <limits>
 
-namespace ctnn::math {
+namespace ctnn::math::inline CTNN_TARGET {
 namespace detail {
 
 /// A positive, finite, normal stand-in for `x`: a denormal times 2^64, and 1 for what has no ordinary result.
 template <lanes V>
 constexpr V made_normal(const V& x) {
     using limits = std::numeric_limits<element_of<V>>;
-    const V ordinary = where(x > 0, where(x <= number<V, limits::max()>, x, all<V, 1>()), all<V, 1>());
-    return ordinary * where(ordinary < number<V, limits::min()>, all<V, 0x1p64>(), all<V, 1>());
+    const V ordinary = where(x > 0, where(x <= number<V, (limits::max)()>, x, all<V, 1>()), all<V, 1>());
+    return ordinary * where(ordinary < number<V, (limits::min)()>, all<V, 0x1p64>(), all<V, 1>());
 }
 
 /// `result` where x is positive and finite. Elsewhere: `at_zero` for zero, NaN below it, and x for infinity and NaN.
@@ -23,7 +23,7 @@ template <lanes V>
 constexpr V with_extremes(const V& x, const V& result, const V& at_zero) {
     using limits = std::numeric_limits<element_of<V>>;
     const V not_positive = where(x < 0, all<V, limits::quiet_NaN()>(), at_zero);
-    return where(x <= 0, not_positive, where(x <= number<V, limits::max()>, result, x));
+    return where(x <= 0, not_positive, where(x <= number<V, (limits::max)()>, result, x));
 }
 
 struct log_formula {
@@ -38,9 +38,10 @@ struct log_formula {
         // x = 2^n m, with m between sqrt(1/2) and sqrt(2).
         const V normal = made_normal(x);
         const bits exponent = (bits(normal) + (one - root_half)) >> F::mantissa_bits;
-        const V m = V(bits(normal) + one - (exponent << F::mantissa_bits));
-        const V n = V(exponent + __builtin_bit_cast(unsigned_like<T>, F::rounder)) - (F::rounder + T(F::bias)) -
-                    where(x < number<V, std::numeric_limits<T>::min()>, all<V, 64>(), V{});
+        const V m = __builtin_bit_cast(V, bits(normal) + one - (exponent << F::mantissa_bits));
+        const V n = __builtin_bit_cast(V, exponent + __builtin_bit_cast(unsigned_like<T>, F::rounder)) -
+                    (F::rounder + T(F::bias)) -
+                    where(x < number<V, (std::numeric_limits<T>::min)()>, all<V, 64>(), V{});
 
         // log m = 2 (s + s^3 / 3 + s^5 / 5 + ...)
         const V s = (m - 1) / (m + 1);
@@ -61,12 +62,12 @@ struct sqrt_formula {
         using F = format<T>;
         const V normal = made_normal(x);
         // Halving the exponent gives the root to 6%, and each of Heron's steps doubles the digits.
-        V root = V((bits_of<V>(normal) >> 1U) + (F::bias << (F::mantissa_bits - 1)));
+        V root = __builtin_bit_cast(V, (bits_of<V>(normal) >> 1U) + (F::bias << (F::mantissa_bits - 1)));
         for (int step = 0; step < (F::single ? 3 : 4); ++step) {
             root = (root + normal / root) * number<V, 0.5>;
         }
         return with_extremes(
-            x, root * where(x < number<V, std::numeric_limits<T>::min()>, all<V, 0x1p-32>(), all<V, 1>()), x);
+            x, root * where(x < number<V, (std::numeric_limits<T>::min)()>, all<V, 0x1p-32>(), all<V, 1>()), x);
     }
 };
 
@@ -75,4 +76,4 @@ struct sqrt_formula {
 inline constexpr detail::function<detail::log_formula> log{};
 inline constexpr detail::function<detail::sqrt_formula> sqrt{};
 
-} // namespace ctnn::math
+} // namespace ctnn::math::inline CTNN_TARGET

@@ -11,7 +11,7 @@
 #include <ctnn/math/lanes.hpp>
 #include <ctnn/math/values.hpp>
 
-namespace ctnn::math {
+namespace ctnn::math::inline CTNN_TARGET {
 
 inline constexpr auto unchanged = [](const auto& x) { return x; };
 inline constexpr auto plus = [](const auto& a, const auto& b) { return a + b; };
@@ -64,4 +64,4 @@ constexpr void map_rows(auto& result, const auto& formula, const auto&... tables
     }
 }
 
-} // namespace ctnn::math
+} // namespace ctnn::math::inline CTNN_TARGET

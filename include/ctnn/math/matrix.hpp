@@ -13,7 +13,7 @@
 
 #include <cstddef>
 
-namespace ctnn::math {
+namespace ctnn::math::inline CTNN_TARGET {
 
 template <row Row>
 constexpr auto sum(const Row& x) {
@@ -66,4 +66,4 @@ using kernels::evaluator::in_lanes::add_affine_gradient;
 using kernels::evaluator::in_lanes::affine;
 using kernels::evaluator::in_lanes::affine_input_gradient;
 
-} // namespace ctnn::math
+} // namespace ctnn::math::inline CTNN_TARGET

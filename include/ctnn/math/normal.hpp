@@ -8,7 +8,7 @@
 
 #include <array>
 
-namespace ctnn::math {
+namespace ctnn::math::inline CTNN_TARGET {
 namespace detail {
 
 // Φ(-x) e^(x²/2) / t as a polynomial in 2t - 1, where t = 4 / (4 + x), highest power first. It interpolates at the
@@ -29,8 +29,8 @@ inline constexpr std::array tail_ratio<double>{
 struct normal_density_formula {
     template <lanes V>
     constexpr V operator()(const V& x) const {
-        const V near = clamp<-40, 40>(x);
-        return exp(near * near * number<V, -0.5>) * number<V, 0.3989422804014327>;
+        const V held = clamp<-40, 40>(x);
+        return exp(held * held * number<V, -0.5>) * number<V, 0.3989422804014327>;
     }
 };
 
@@ -54,4 +54,4 @@ struct normal_cdf_formula {
 inline constexpr detail::function<detail::normal_density_formula> normal_density{};
 inline constexpr detail::function<detail::normal_cdf_formula> normal_cdf{};
 
-} // namespace ctnn::math
+} // namespace ctnn::math::inline CTNN_TARGET

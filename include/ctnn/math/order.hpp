@@ -6,7 +6,7 @@
 
 #include <cstddef>
 
-namespace ctnn::math {
+namespace ctnn::math::inline CTNN_TARGET {
 
 /// How many terms are added up before their sum joins the total.
 inline constexpr std::size_t group_size = 8;
@@ -31,4 +31,4 @@ namespace detail {
 constexpr std::size_t first_group_size(std::size_t count) { return ((count - 1) % group_size) + 1; }
 
 } // namespace detail
-} // namespace ctnn::math
+} // namespace ctnn::math::inline CTNN_TARGET

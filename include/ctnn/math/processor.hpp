@@ -34,7 +34,7 @@
 #define CTNN_DETAIL_REGISTER_BYTES 0
 #endif
 
-namespace ctnn::math {
+namespace ctnn::math::inline CTNN_TARGET {
 
 /// The bytes in a vector register, or 0 on a processor that has none. No result depends on it.
 inline constexpr std::size_t register_bytes = CTNN_DETAIL_REGISTER_BYTES;
@@ -117,4 +117,4 @@ template <class Lanes>
     return result;
 }
 
-} // namespace ctnn::math
+} // namespace ctnn::math::inline CTNN_TARGET

@@ -8,7 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace ctnn::math {
+namespace ctnn::math::inline CTNN_TARGET {
 
 /// The SplitMix64 generator of Steele, Lea and Flood.
 class random_numbers {
@@ -65,4 +65,4 @@ private:
     std::uint64_t key_ = 0;
 };
 
-} // namespace ctnn::math
+} // namespace ctnn::math::inline CTNN_TARGET

@@ -7,7 +7,7 @@
 
 #include <limits>
 
-namespace ctnn::math {
+namespace ctnn::math::inline CTNN_TARGET {
 
 constexpr double smaller(double a, double b) { return b < a ? b : a; }
 constexpr double larger(double a, double b) { return b > a ? b : a; }
@@ -112,4 +112,4 @@ private:
     }
 };
 
-} // namespace ctnn::math
+} // namespace ctnn::math::inline CTNN_TARGET

@@ -10,7 +10,7 @@
 
 #include <cstddef>
 
-namespace ctnn::math {
+namespace ctnn::math::inline CTNN_TARGET {
 
 namespace detail {
 
@@ -63,4 +63,4 @@ private:
     detail::softmax_shift<T> shift_;
 };
 
-} // namespace ctnn::math
+} // namespace ctnn::math::inline CTNN_TARGET

@@ -9,7 +9,7 @@
 
 #include <cstddef>
 
-namespace ctnn::math {
+namespace ctnn::math::inline CTNN_TARGET {
 
 template <scalar T, std::size_t Count>
 class softmax_bounds {
@@ -69,4 +69,4 @@ private:
     double spread_;
 };
 
-} // namespace ctnn::math
+} // namespace ctnn::math::inline CTNN_TARGET

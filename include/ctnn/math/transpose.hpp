@@ -9,7 +9,7 @@
 
 #include <cstddef>
 
-namespace ctnn::math {
+namespace ctnn::math::inline CTNN_TARGET {
 
 /// to[c * Rows + r] = from[r * Columns + c]
 template <std::size_t Rows, std::size_t Columns, scalar T>
@@ -17,4 +17,4 @@ template <std::size_t Rows, std::size_t Columns, scalar T>
     kernels::on_processor::transpose_into<Rows, Columns>(to, from);
 }
 
-} // namespace ctnn::math
+} // namespace ctnn::math::inline CTNN_TARGET

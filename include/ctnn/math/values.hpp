@@ -8,7 +8,7 @@
 #include <type_traits>
 #include <utility>
 
-namespace ctnn::math {
+namespace ctnn::math::inline CTNN_TARGET {
 
 /// `Count` numbers. It may alias, since at run time it is laid over a user's array or a workspace.
 template <scalar T, std::size_t Count>
@@ -109,4 +109,4 @@ constexpr std::size_t index_of_largest(const Numbers& numbers,
     return largest;
 }
 
-} // namespace ctnn::math
+} // namespace ctnn::math::inline CTNN_TARGET

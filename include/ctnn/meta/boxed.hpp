@@ -7,7 +7,7 @@
 
 #include <cstddef>
 
-namespace ctnn::meta {
+namespace ctnn::meta::inline CTNN_TARGET {
 
 /// A few of these nest within a thread's 512 KB.
 inline constexpr std::size_t largest_local = 32 * 1024;
@@ -46,4 +46,4 @@ struct zeroed : T {
     constexpr zeroed() : T{} {}
 };
 
-} // namespace ctnn::meta
+} // namespace ctnn::meta::inline CTNN_TARGET

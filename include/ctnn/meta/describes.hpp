@@ -20,7 +20,7 @@
         using typed = ::ctnn::meta::address<static_cast<Signature*>(&Class::name)>;                                    \
     }
 
-namespace ctnn::meta {
+namespace ctnn::meta::inline CTNN_TARGET {
 
 template <auto Member>
 struct address {
@@ -38,7 +38,8 @@ constexpr bool begins_with(const char* text, const char* start) {
 
 /// A hash (FNV-1a) of all that comes before the last `member` in such a spelling, which is the name of a class.
 constexpr std::uint64_t class_in(const char* spelling, const char* member) {
-    while (*spelling != '[' || !(begins_with(spelling, "[Member = ") || begins_with(spelling, "[with auto Member = "))) {
+    while (*spelling != '[' ||
+           !(begins_with(spelling, "[Member = ") || begins_with(spelling, "[with auto Member = "))) {
         ++spelling;
     }
     while (*spelling++ != '=') {
@@ -99,18 +100,18 @@ template <class Class>
 concept built_in = std::is_same_v<typename Class::built_in, Class>;
 
 template <class Class, class Subject>
-concept keeps_built_in = std::is_same_v<decltype(Subject::template in<Class>()),
-                                        decltype(Subject::template in<typename Class::built_in>())>;
+concept keeps_built_in =
+    std::is_same_v<decltype(Subject::template in<Class>()), decltype(Subject::template in<typename Class::built_in>())>;
 
 template <class Class, class Statement>
 inline constexpr std::uint64_t declarer_of = Statement::template declarer<Class>();
 
 /// The member `Statement` was written beside the member `Subject`, or with that in view.
 template <class Class, class Subject, class Statement>
-concept describes = built_in<Class> || keeps_built_in<Class, Subject> ||
-                    (declarer_of<Class, Statement> != 0 &&
-                     (declarer_of<Class, Statement> == declarer_of<Class, Subject> ||
-                      declarer_of<Class, Statement> == own_declarer<Class>));
+concept describes =
+    built_in<Class> || keeps_built_in<Class, Subject> ||
+    (declarer_of<Class, Statement> != 0 && (declarer_of<Class, Statement> == declarer_of<Class, Subject> ||
+                                            declarer_of<Class, Statement> == own_declarer<Class>));
 
 /// The members that layers, activations, cells and operations are described by.
 namespace members {
@@ -147,4 +148,4 @@ CTNN_DETAIL_MEMBER(step_bounds);
 template <class Class, class Name, class... Signatures>
 concept describes_formula = describes<Class, member<members::forward>, member<Name, Signatures...>>;
 
-} // namespace ctnn::meta
+} // namespace ctnn::meta::inline CTNN_TARGET

@@ -9,7 +9,7 @@
 #include <type_traits>
 #include <utility>
 
-namespace ctnn::meta {
+namespace ctnn::meta::inline CTNN_TARGET {
 
 /// Compares two lists, since a fold or `std::conjunction` would pass the compilers' depth limits on a long one.
 template <bool... Condition>
@@ -50,4 +50,4 @@ private:
     }
 };
 
-} // namespace ctnn::meta
+} // namespace ctnn::meta::inline CTNN_TARGET

@@ -1,13 +1,13 @@
 // Refuses, with a sentence, a plain call that is sure to pass a compiler's limit on one constant expression.
-// Technique: a constant expression fails if it calls a function that is not constexpr, and the compiler then prints that
-// function's template arguments. At run time the call is never made.
+// Technique: a constant expression fails if it calls a function that is not constexpr, and the compiler then prints
+// that function's template arguments. At run time the call is never made.
 #pragma once
 
 #include <ctnn/meta/sentence.hpp>
 
 #include <cstdint>
 
-namespace ctnn::meta {
+namespace ctnn::meta::inline CTNN_TARGET {
 
 /// What a piece of work costs the two compilers at the least: Clang counts statements, and GCC operations.
 struct least_cost {
@@ -26,4 +26,4 @@ constexpr void require_short(std::uint64_t repeats, least_cost each) {
     }
 }
 
-} // namespace ctnn::meta
+} // namespace ctnn::meta::inline CTNN_TARGET

@@ -9,7 +9,7 @@
 #include <cstddef>
 #include <type_traits>
 
-namespace ctnn::meta {
+namespace ctnn::meta::inline CTNN_TARGET {
 
 /// Text that can be a template argument. Empty text means that all is well.
 struct sentence {
@@ -149,4 +149,4 @@ struct accepted : Base {
 #endif
 };
 
-} // namespace ctnn::meta
+} // namespace ctnn::meta::inline CTNN_TARGET

@@ -6,7 +6,7 @@
 
 #include <cstddef>
 
-namespace ctnn::meta {
+namespace ctnn::meta::inline CTNN_TARGET {
 
 template <std::size_t Index, class Value>
 struct slot {
@@ -16,4 +16,4 @@ struct slot {
 template <class... Slots>
 struct slots : Slots... {};
 
-} // namespace ctnn::meta
+} // namespace ctnn::meta::inline CTNN_TARGET

@@ -15,7 +15,7 @@
 #include <cstdint>
 #include <type_traits>
 
-namespace ctnn::meta {
+namespace ctnn::meta::inline CTNN_TARGET {
 
 /// The definitions take the evaluator a step for each number, where its kernels take one for each row.
 #ifdef CTNN_DEFINITIONS_ONLY
@@ -115,7 +115,7 @@ struct named_plan : Kind {
 template <std::size_t Stage>
 struct stage_mark {};
 
-} // namespace ctnn::meta
+} // namespace ctnn::meta::inline CTNN_TARGET
 
 // Declares `space::plan`, and evaluates its stages one declaration at a time. GCC collects its evaluator's garbage
 // only after a function definition at namespace scope, which is what the empty functions are for.

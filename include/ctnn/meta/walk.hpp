@@ -7,7 +7,7 @@
 
 #include <boost/hana/basic_tuple.hpp>
 
-namespace ctnn::meta {
+namespace ctnn::meta::inline CTNN_TARGET {
 
 /// `walk<Step, Tuple>::run(arguments...)` calls `Step<Element>::run(arguments...)` for each element in turn.
 template <template <class> class Step, class Tuple>
@@ -21,4 +21,4 @@ struct walk<Step, boost::hana::basic_tuple<Element...>> {
     }
 };
 
-} // namespace ctnn::meta
+} // namespace ctnn::meta::inline CTNN_TARGET

@@ -15,7 +15,7 @@
 #include <cstddef>
 #include <span>
 
-namespace ctnn::detail {
+namespace ctnn::detail::inline CTNN_TARGET {
 
 template <class Node>
 concept one_matrix = concepts::matrix<Node> && Node::table::columns == Node::result::size &&
@@ -145,8 +145,9 @@ private:
         static void run(const auto& tables, unsigned char* workspace) {
             auto& y = lanes_of<result>(workspace);
             if constexpr (one_matrix<Node>) {
-                math::affine_of_batch<result::size, math::batch_offsets<T>>(
-                    y.at, samples, table_in<Node>(tables), 0, lanes_of<Source>(workspace).at..., activation_of<Node>::forward);
+                math::affine_of_batch<result::size, math::batch_offsets<T>>(y.at, samples, table_in<Node>(tables), 0,
+                                                                            lanes_of<Source>(workspace).at...,
+                                                                            activation_of<Node>::forward);
             } else if constexpr (runs_in_batches<Node>) {
                 math::map(y, activation_of<Node>::forward, lanes_of<Source>(workspace)...);
             } else {
@@ -200,4 +201,4 @@ constexpr bool predict(const auto& tables, auto inputs, auto outputs, auto&... m
     return true;
 }
 
-} // namespace ctnn::detail
+} // namespace ctnn::detail::inline CTNN_TARGET

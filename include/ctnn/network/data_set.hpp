@@ -18,17 +18,17 @@ struct data_set {
     std::array<const char*, Targets> targets; ///< The classes, or the predicted columns.
     value_type samples[Rows];
 
-    [[nodiscard]] static constexpr std::size_t size() { return Rows; }
-    [[nodiscard]] constexpr const value_type* data() const { return samples; }
-    [[nodiscard]] constexpr const value_type* begin() const { return samples; }
-    [[nodiscard]] constexpr const value_type* end() const { return samples + Rows; }
-    constexpr const value_type& operator[](std::size_t row) const { return samples[row]; }
+    CTNN_PER_TARGET [[nodiscard]] static constexpr std::size_t size() { return Rows; }
+    CTNN_PER_TARGET [[nodiscard]] constexpr const value_type* data() const { return samples; }
+    CTNN_PER_TARGET [[nodiscard]] constexpr const value_type* begin() const { return samples; }
+    CTNN_PER_TARGET [[nodiscard]] constexpr const value_type* end() const { return samples + Rows; }
+    CTNN_PER_TARGET constexpr const value_type& operator[](std::size_t row) const { return samples[row]; }
 };
 
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 template <std::size_t Inputs, std::size_t Targets, std::size_t Rows, class T>
 inline constexpr std::size_t row_count<data_set<Inputs, Targets, Rows, T>> = Rows;
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 } // namespace ctnn

@@ -11,7 +11,7 @@
 #include <bit>
 #include <cstdint>
 
-namespace ctnn::detail {
+namespace ctnn::detail::inline CTNN_TARGET {
 
 template <class Node>
 constexpr std::uint64_t layer_effort() {
@@ -69,4 +69,4 @@ constexpr std::uint64_t sweep_effort(std::uint64_t operations) {
     });
 }
 
-} // namespace ctnn::detail
+} // namespace ctnn::detail::inline CTNN_TARGET

@@ -31,7 +31,7 @@ struct feedback {
 
 } // namespace ctnn
 
-namespace ctnn::detail {
+namespace ctnn::detail::inline CTNN_TARGET {
 
 template <class Model>
 concept fed_back = std::same_as<typename decltype(std::remove_cvref_t<Model>::state)::value_type, carried>;
@@ -42,7 +42,7 @@ constexpr std::size_t for_each_open_run(const auto& state, std::size_t carried::
                                         const auto& visit) {
     std::size_t total = 0;
     for (std::size_t place = 0; place < size;) {
-        std::size_t end = size; // Where the next part of the state begins,
+        std::size_t end = size;   // Where the next part of the state begins,
         std::size_t after = size; // and ends.
         for (const carried& part : state) {
             if (part.*first + part.size > place && part.*first < end) {
@@ -62,10 +62,9 @@ constexpr std::size_t for_each_open_run(const auto& state, std::size_t carried::
 inline constexpr auto ignore_run = [](std::size_t /*place*/, std::size_t /*open*/, std::size_t /*length*/) {};
 
 template <class Model, class Plain = std::remove_cvref_t<Model>, class Net = typename Plain::network_type>
-using feedback_calls =
-    stream_calls<stream<Model>, typename Net::value_type,
-                 for_each_open_run(Plain::state, &carried::input, Net::input_size, ignore_run),
-                 for_each_open_run(Plain::state, &carried::output, Net::output_size, ignore_run)>;
+using feedback_calls = stream_calls<stream<Model>, typename Net::value_type,
+                                    for_each_open_run(Plain::state, &carried::input, Net::input_size, ignore_run),
+                                    for_each_open_run(Plain::state, &carried::output, Net::output_size, ignore_run)>;
 
 template <class T>
 constexpr void copy_numbers(T* to, const T* from, std::size_t count) {
@@ -74,7 +73,7 @@ constexpr void copy_numbers(T* to, const T* from, std::size_t count) {
     }
 }
 
-} // namespace ctnn::detail
+} // namespace ctnn::detail::inline CTNN_TARGET
 
 namespace ctnn {
 

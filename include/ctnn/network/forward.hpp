@@ -10,7 +10,7 @@
 
 #include <array>
 
-namespace ctnn::detail {
+namespace ctnn::detail::inline CTNN_TARGET {
 
 /// A place of its own for every tensor: for constant expressions, which cannot reuse storage, and for tracing.
 template <class Graph>
@@ -109,7 +109,8 @@ struct forward_pass {
 
     /// Wherever it is called.
     static constexpr output_type call(const auto& tables, const input_type& input, auto&... state) {
-        return __builtin_is_constant_evaluated() ? evaluate(tables, input, state...) : run_alone(tables, input, state...);
+        return __builtin_is_constant_evaluated() ? evaluate(tables, input, state...)
+                                                 : run_alone(tables, input, state...);
     }
 
     static constexpr output_type call_in(auto& memory, const auto& tables, const input_type& input, auto&... state) {
@@ -130,4 +131,4 @@ struct forward_pass {
     }
 };
 
-} // namespace ctnn::detail
+} // namespace ctnn::detail::inline CTNN_TARGET

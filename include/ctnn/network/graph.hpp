@@ -14,7 +14,7 @@
 #include <span>
 #include <utility>
 
-namespace ctnn::detail {
+namespace ctnn::detail::inline CTNN_TARGET {
 
 /// A node as a value.
 struct node_facts {
@@ -155,4 +155,4 @@ struct topology<T, Input, Layers...> {
     static constexpr meta::sentence complaint = first_complaint(graph::facts);
 };
 
-} // namespace ctnn::detail
+} // namespace ctnn::detail::inline CTNN_TARGET

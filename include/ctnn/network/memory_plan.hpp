@@ -9,7 +9,7 @@
 #include <array>
 #include <cstddef>
 
-namespace ctnn::detail {
+namespace ctnn::detail::inline CTNN_TARGET {
 
 /// What one layer needs, in bytes.
 struct memory_needs {
@@ -24,8 +24,8 @@ public:
     std::size_t bytes = 0;
 
     /// Puts each in the first gap that holds it.
-    constexpr memory_plan(const std::array<memory_needs, Count>& needs, const std::array<std::size_t, Count>& last_reader,
-                          std::size_t alignment) {
+    constexpr memory_plan(const std::array<memory_needs, Count>& needs,
+                          const std::array<std::size_t, Count>& last_reader, std::size_t alignment) {
         occupied live;
         for (std::size_t i = 0; i < Count; ++i) {
             live.release_before(i);
@@ -73,7 +73,8 @@ private:
     };
 };
 
-/// The plan for tensors of `NumberBytes` a number between the caller's input and output, and for each layer's `scratch`.
+/// The plan for tensors of `NumberBytes` a number between the caller's input and output, and for each layer's
+/// `scratch`.
 template <class Graph>
 constexpr auto plan_between_ends(std::size_t number_bytes, const std::array<std::size_t, Graph::depth + 1>& scratch,
                                  std::size_t alignment) {
@@ -113,4 +114,4 @@ inline constexpr std::size_t working_bytes = [] {
     return (tensors + Graph::last::result::size + (2 * scratch) + saved) * sizeof(typename Graph::value_type);
 }();
 
-} // namespace ctnn::detail
+} // namespace ctnn::detail::inline CTNN_TARGET

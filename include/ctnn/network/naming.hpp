@@ -12,10 +12,10 @@
 #include <cstddef>
 #include <utility>
 
-namespace ctnn::detail {
+namespace ctnn::detail::inline CTNN_TARGET {
 
-/// A layer as it was written, with numbers in place of names. Tensor 0 is the input, and tensor i the output of layer i.
-/// `Owner` is the layer that it is tied to, or 0.
+/// A layer as it was written, with numbers in place of names. Tensor 0 is the input, and tensor i the output of layer
+/// i. `Owner` is the layer that it is tied to, or 0.
 template <class Written, std::size_t Owner, bool Frozen, std::size_t... Reads>
 struct placed {};
 
@@ -132,4 +132,4 @@ auto resolve_names(std::index_sequence<I...> /*layers*/) -> boost::hana::basic_t
 template <class Input, class... Layers>
 using placements = decltype(resolve_names<Input, Layers...>(std::index_sequence_for<Layers...>{}));
 
-} // namespace ctnn::detail
+} // namespace ctnn::detail::inline CTNN_TARGET

@@ -14,7 +14,7 @@
 #include <type_traits>
 #include <utility>
 
-namespace ctnn::detail {
+namespace ctnn::detail::inline CTNN_TARGET {
 
 /// Copies the tables of `from` to the layers of `to` that follow its layer `Before`.
 template <std::size_t Before, class Graph, class Net>
@@ -74,16 +74,16 @@ struct storage {
 };
 
 template <class T, class Input, class... Layers>
-    requires(topology<T, Input, Layers...>::complaint.empty() &&
-             !meta::all_of<!nests_a_network<Layers>...>)
+    requires(topology<T, Input, Layers...>::complaint.empty() && !meta::all_of<!nests_a_network<Layers>...>)
 struct storage<T, Input, Layers...> {
     using graph = typename topology<T, Input, Layers...>::graph;
     using type =
-        nesting_tables<graph, decltype(needed_arguments<graph, Input, Layers...>(std::index_sequence_for<Layers...>{}))>;
+        nesting_tables<graph,
+                       decltype(needed_arguments<graph, Input, Layers...>(std::index_sequence_for<Layers...>{}))>;
 };
 
 /// The base class of a network.
 template <class T, class... Layers>
 using storage_for = typename storage<T, Layers...>::type;
 
-} // namespace ctnn::detail
+} // namespace ctnn::detail::inline CTNN_TARGET

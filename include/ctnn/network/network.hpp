@@ -20,7 +20,7 @@
 #include <type_traits>
 
 namespace ctnn {
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 struct input_wording {
     static constexpr meta::sentence check(std::size_t given, std::size_t wanted) {
@@ -32,7 +32,7 @@ struct input_wording {
 template <class Graph>
 using checked_input = meta::exactly<typename Graph::value_type, Graph::first::result::size, input_wording>;
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 
 /// `Layers` are an `input`, then layers or activations.
 template <math::scalar T, class... Layers>
@@ -160,14 +160,14 @@ private:
 template <class... Layers>
 using network = basic_network<float, Layers...>;
 
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 template <class Net>
 inline constexpr bool is_network = false;
 template <class T, class... Layers>
 inline constexpr bool is_network<basic_network<T, Layers...>> = true;
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 
 namespace concepts {
 

@@ -1,5 +1,6 @@
 // A graph over sequences, connected again to take one step at a time.
-// Technique: `hana::transform` maps each node to the placement that stands in for it, and the usual wiring does the rest.
+// Technique: `hana::transform` maps each node to the placement that stands in for it, and the usual wiring does the
+// rest.
 #pragma once
 
 #include <ctnn/layers/contract.hpp>
@@ -14,7 +15,7 @@
 #include <cstddef>
 #include <type_traits>
 
-namespace ctnn::detail {
+namespace ctnn::detail::inline CTNN_TARGET {
 
 template <tensor_shape Shape>
 struct input_of {
@@ -135,7 +136,7 @@ private:
 
         template <class Tensors>
         [[gnu::always_inline]] CTNN_DETAIL_FLATTEN static constexpr void run(const auto& tables, Tensors& tensors,
-                                                                            auto& all) {
+                                                                             auto& all) {
             if constexpr (!complaint.empty()) {
                 return;
             } else if constexpr (!carries_state<Node>) {
@@ -160,10 +161,12 @@ private:
 
         template <class Tensors>
         [[gnu::always_inline]] CTNN_DETAIL_FLATTEN static constexpr void resume(const auto& tables, Tensors& tensors,
-                                                                               auto& state, const auto&... x) {
+                                                                                auto& state, const auto&... x) {
             auto& y = tensors.template at<typename Node::result>();
-            if constexpr (Tensors::is_planned && planned_scratch<Node> > 0 &&
-                          requires { layer::resume_in(tensors.template scratch<Node>(), table_in<Node>(tables), state, y, x...); }) {
+            if constexpr (Tensors::is_planned && planned_scratch<Node> > 0 && requires {
+                              layer::resume_in(tensors.template scratch<Node>(), table_in<Node>(tables), state, y,
+                                               x...);
+                          }) {
                 layer::resume_in(tensors.template scratch<Node>(), table_in<Node>(tables), state, y, x...);
             } else {
                 layer::resume(table_in<Node>(tables), state, y, x...);
@@ -178,4 +181,4 @@ public:
     using resume_layer = resuming<Node>;
 };
 
-} // namespace ctnn::detail
+} // namespace ctnn::detail::inline CTNN_TARGET

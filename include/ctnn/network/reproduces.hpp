@@ -12,8 +12,9 @@ namespace ctnn {
 /// Whether each output is within `tolerance` (1 + |expected|) of the expected one. A NaN never is.
 template <concepts::network Net, std::size_t Inputs, std::size_t Outputs>
     requires(Inputs == Net::input_size && Outputs == Net::output_size)
-[[nodiscard]] constexpr bool reproduces(const Net& net, const typename Net::value_type (&input)[Inputs],
-                                        const typename Net::value_type (&expected)[Outputs], double tolerance) {
+CTNN_PER_TARGET [[nodiscard]] constexpr bool reproduces(const Net& net, const typename Net::value_type (&input)[Inputs],
+                                                        const typename Net::value_type (&expected)[Outputs],
+                                                        double tolerance) {
     const auto output = net(__builtin_bit_cast(typename Net::input_type, input));
     for (std::size_t i = 0; i < Outputs; ++i) {
         const double wanted = expected[i];

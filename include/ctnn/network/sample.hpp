@@ -12,7 +12,7 @@
 #include <type_traits>
 
 namespace ctnn {
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 struct sample_input_wording {
     static constexpr meta::sentence check(std::size_t given, std::size_t wanted) {
@@ -27,7 +27,7 @@ struct sample_target_wording {
     }
 };
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 
 /// Inputs and the outputs wanted for them, written `{{0, 1}, {1}}`.
 template <std::size_t Inputs, std::size_t Targets, math::scalar T = float>
@@ -40,13 +40,13 @@ struct sample {
     std::array<T, Targets> target{};
 
     constexpr sample() = default;
-    constexpr sample(const meta::exactly<T, Inputs, detail::sample_input_wording>& inputs,
-                     const meta::exactly<T, Targets, detail::sample_target_wording>& targets)
+    CTNN_PER_TARGET constexpr sample(const meta::exactly<T, Inputs, detail::sample_input_wording>& inputs,
+                                     const meta::exactly<T, Targets, detail::sample_target_wording>& targets)
         : input(inputs), target(targets) {}
 
     /// Here to be refused: the target was omitted.
     template <std::size_t Given>
-    constexpr sample(const T (& /*inputs*/)[Given]) {
+    CTNN_PER_TARGET constexpr sample(const T (& /*inputs*/)[Given]) {
         static_assert(meta::accepted<detail::sample_target_wording::check(0, Targets)>{});
     }
 
@@ -55,7 +55,7 @@ struct sample {
 
 /// The index of the largest score. A lone score gives 1 above `threshold`, and otherwise 0.
 template <math::scalar T, std::size_t Count>
-constexpr std::size_t class_of(const std::array<T, Count>& scores, double threshold = 0.5) {
+CTNN_PER_TARGET constexpr std::size_t class_of(const std::array<T, Count>& scores, double threshold = 0.5) {
     if constexpr (Count == 1) {
         return static_cast<double>(scores[0]) > threshold ? 1 : 0;
     } else {
@@ -63,7 +63,7 @@ constexpr std::size_t class_of(const std::array<T, Count>& scores, double thresh
     }
 }
 
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 template <class T>
 inline constexpr bool is_sample = false;
@@ -89,7 +89,7 @@ inline constexpr meta::sentence input_complaint =
                   scalar_name<typename Sample::value_type>, " but the network computes in ",
                   scalar_name<typename Net::value_type>);
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 
 namespace concepts {
 

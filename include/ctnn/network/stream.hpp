@@ -20,15 +20,16 @@ namespace ctnn {
 /// Only the specialisations can stream.
 template <class Model>
 class stream {
-    static_assert(meta::accepted<meta::require(sizeof(Model) == 0, "a stream takes a network in float or double, or a feedback")>{});
+    static_assert(meta::accepted<meta::require(sizeof(Model) == 0,
+                                               "a stream takes a network in float or double, or a feedback")>{});
 
 public:
-    constexpr explicit stream(const auto& /*model*/) {}
+    CTNN_PER_TARGET constexpr explicit stream(const auto& /*model*/) {}
 };
 
 } // namespace ctnn
 
-namespace ctnn::detail {
+namespace ctnn::detail::inline CTNN_TARGET {
 
 /// A named model by address, or a temporary one by value.
 template <class Model>
@@ -47,7 +48,8 @@ struct held<Model&> {
     [[gnu::always_inline]] constexpr const Model& operator*() const { return *model; }
 };
 
-/// The calls that every stream has. `Stream` supplies `step(input, memory...)`, where `memory` is a workspace or nothing.
+/// The calls that every stream has. `Stream` supplies `step(input, memory...)`, where `memory` is a workspace or
+/// nothing.
 template <class Stream, class T, std::size_t Inputs, std::size_t Outputs>
 class stream_calls {
 public:
@@ -83,9 +85,10 @@ template <class Net>
 using one_step_of = one_step<typename std::remove_cvref_t<Net>::graph>;
 
 template <class Net, class Graph = typename one_step_of<Net>::graph>
-using network_stream_calls = stream_calls<stream<Net>, typename Graph::value_type, Graph::first::result::size, Graph::last::result::size>;
+using network_stream_calls =
+    stream_calls<stream<Net>, typename Graph::value_type, Graph::first::result::size, Graph::last::result::size>;
 
-} // namespace ctnn::detail
+} // namespace ctnn::detail::inline CTNN_TARGET
 
 namespace ctnn {
 

@@ -21,7 +21,7 @@ namespace ctnn {
 /// biases. It costs the compiler no step for each weight.
 struct stored_tables {};
 
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 /// A node's table: plain, or with `InLanes` in the form that a long job in the compiler prefers.
 template <class Node, bool InLanes>
@@ -165,5 +165,5 @@ template <class Node>
     }
 }
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 } // namespace ctnn

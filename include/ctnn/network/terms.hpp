@@ -10,7 +10,7 @@
 #include <cstddef>
 #include <utility>
 
-namespace ctnn::detail {
+namespace ctnn::detail::inline CTNN_TARGET {
 
 template <class Node>
 concept has_terms = concepts::only_moves<Node> || concepts::lists_terms<Node>;
@@ -89,4 +89,4 @@ private:
     }
 };
 
-} // namespace ctnn::detail
+} // namespace ctnn::detail::inline CTNN_TARGET

@@ -11,7 +11,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace ctnn::detail {
+namespace ctnn::detail::inline CTNN_TARGET {
 
 /// A tensor of the network on a whole sequence. At step t a stream holds its step that was complete at t.
 struct in_time {
@@ -19,9 +19,9 @@ struct in_time {
 
     kind is = kind::constant;
     int axis = 0;
-    std::size_t start = 0; ///< The first step of the input at which it has a step of its own.
-    std::size_t zeros = 0; ///< Steps of padding that come before that one.
-    std::size_t ahead = 0; ///< Steps at its end that the next input would change.
+    std::size_t start = 0;       ///< The first step of the input at which it has a step of its own.
+    std::size_t zeros = 0;       ///< Steps of padding that come before that one.
+    std::size_t ahead = 0;       ///< Steps at its end that the next input would change.
     std::size_t looks_ahead = 0; ///< The first layer that added such a step.
 
     [[nodiscard]] constexpr bool lines_up_with(const in_time& other) const {
@@ -61,7 +61,8 @@ struct timeline {
     meta::sentence complaint;
 
     /// With time along one `axis` of the input.
-    constexpr timeline(const std::array<node_facts, Count>& nodes, const std::array<time_facts, Count>& said, int axis) {
+    constexpr timeline(const std::array<node_facts, Count>& nodes, const std::array<time_facts, Count>& said,
+                       int axis) {
         tensors[0] = {.is = sequence, .axis = axis};
         for (std::size_t i = 1; i < Count && refused_at == 0; ++i) {
             if (!said[i].is_constant) {
@@ -88,15 +89,14 @@ struct timeline {
                 fits = fits && (!said[i].has_state || source == first || tensors[source].is == constant);
             }
             const bool splits = said[i].only_moves && nodes[i].size < nodes[first].size;
-            require(fits && (said[i].has_state ? said[i].resumes && is_one_step(nodes[first].shape)
-                                               : remembers || !splits),
+            require(fits &&
+                        (said[i].has_state ? said[i].resumes && is_one_step(nodes[first].shape) : remembers || !splits),
                     i);
         }
     }
 
 private:
-    constexpr void require(bool holds, std::size_t layer,
-                           const char* fault = " needs the whole sequence at once") {
+    constexpr void require(bool holds, std::size_t layer, const char* fault = " needs the whole sequence at once") {
         if (!holds && refused_at == 0) {
             refused_at = layer;
             complaint = meta::require(false, "layer ", layer, fault, ", so this network cannot stream");
@@ -165,7 +165,10 @@ constexpr timeline<Count> find_time(const std::array<node_facts, Count>& nodes,
         if (line.refused_at != 0) { // The attempt that gets furthest has the most telling complaint.
             return line.refused_at;
         }
-        return line.remembers ? Count + 3 : axis == 0 ? Count + 1 : input.along(axis) > 1 && input.rank > 1 ? Count + 2 : 0;
+        return line.remembers                            ? Count + 3
+               : axis == 0                               ? Count + 1
+               : input.along(axis) > 1 && input.rank > 1 ? Count + 2
+                                                         : 0;
     };
     timeline<Count> best(nodes, said, -static_cast<int>(input.rank));
     for (int axis = 1 - static_cast<int>(input.rank); axis <= 0; ++axis) {
@@ -185,4 +188,4 @@ inline constexpr auto timeline_of = hana::unpack(typename Graph::nodes{}, []<cla
     return find_time(Graph::facts, {time_facts{}, time_facts_of<Node>...});
 });
 
-} // namespace ctnn::detail
+} // namespace ctnn::detail::inline CTNN_TARGET

@@ -28,14 +28,16 @@ struct network_trace {
 
     template <std::size_t Layer>
         requires(Layer < sizeof...(LayerTraces))
-    [[nodiscard]] constexpr const auto& layer() const {
+    CTNN_PER_TARGET [[nodiscard]] constexpr const auto& layer() const {
         return boost::hana::at_c<Layer>(layers);
     }
 
-    [[nodiscard]] constexpr const auto& output() const { return layer<sizeof...(LayerTraces) - 1>().activations; }
+    CTNN_PER_TARGET [[nodiscard]] constexpr const auto& output() const {
+        return layer<sizeof...(LayerTraces) - 1>().activations;
+    }
 };
 
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 template <class Node, class... Source>
 constexpr void trace_layer(auto& traced, const auto& tables, auto& tensors, tensor_list<Source...> /*sources*/) {
@@ -59,11 +61,12 @@ template <class... Node>
 auto trace_type(hana::basic_tuple<Node...> nodes)
     -> network_trace<layer_trace<typename Node::result::values::value_type, Node::result::size>...>;
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 
 /// `trace(net, {0, 1}).layer<0>().sums[neuron]`
 template <concepts::network Net>
-[[nodiscard]] constexpr auto trace(const Net& net, const detail::checked_input<typename Net::graph>& input) {
+CTNN_PER_TARGET [[nodiscard]] constexpr auto trace(const Net& net,
+                                                   const detail::checked_input<typename Net::graph>& input) {
     using graph = typename Net::graph;
     const typename Net::tables& tables = net;
     meta::boxed<detail::separate_tensors<graph>> tensors(static_cast<const typename Net::input_type&>(input));

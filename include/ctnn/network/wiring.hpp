@@ -20,7 +20,7 @@
 #include <type_traits>
 #include <utility>
 
-namespace ctnn::detail {
+namespace ctnn::detail::inline CTNN_TARGET {
 
 namespace hana = boost::hana;
 
@@ -87,8 +87,9 @@ struct connect {
             meta::require(Owner == 0 || std::is_same_v<typename owner::layer::parameters, typename layer::parameters>,
                           "its parameters differ in shape from those of layer ", Owner);
         if constexpr (complaint.empty()) {
-            using next = node<Written, layer, Owner == 0 ? Chain::length : owner::owner, Frozen || owner::frozen,
-                              tensor<T, Chain::length, layer::output.size()>, typename node_at<Chain, Reads>::result...>;
+            using next =
+                node<Written, layer, Owner == 0 ? Chain::length : owner::owner, Frozen || owner::frozen,
+                     tensor<T, Chain::length, layer::output.size()>, typename node_at<Chain, Reads>::result...>;
             return static_cast<node_chain<Chain, next>*>(nullptr);
         } else {
             return (*this)(static_cast<Chain*>(nullptr), misplaced<complaint, 1>{});
@@ -151,4 +152,4 @@ auto connected_nodes() {
     return hana::basic_type<decltype(as_tuple(chain{}, std::make_index_sequence<length>{}))>{};
 }
 
-} // namespace ctnn::detail
+} // namespace ctnn::detail::inline CTNN_TARGET

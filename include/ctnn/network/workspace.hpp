@@ -32,7 +32,7 @@ concept workspace = std::is_same_v<Memory, basic_workspace<Memory::size>>;
 } // namespace concepts
 } // namespace ctnn
 
-namespace ctnn::detail {
+namespace ctnn::detail::inline CTNN_TARGET {
 
 /// The bytes of a workspace, of which a call needs `Needed`.
 template <std::size_t Needed, std::size_t Bytes>
@@ -46,4 +46,4 @@ template <std::size_t Needed, std::size_t Bytes>
 template <std::size_t Bytes>
 using own_workspace = meta::boxed<basic_workspace<Bytes>, 256 * 1024UL>;
 
-} // namespace ctnn::detail
+} // namespace ctnn::detail::inline CTNN_TARGET

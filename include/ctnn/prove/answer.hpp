@@ -28,10 +28,10 @@ struct proof_answer {
     std::uint64_t operations = 0;
     meta::sentence reason{}; ///< Unless it holds: the counterexample in words, or why there is no verdict.
 
-    constexpr explicit operator bool() const { return verdict == verdict::holds; }
+    CTNN_PER_TARGET constexpr explicit operator bool() const { return verdict == verdict::holds; }
 };
 
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 /// "{1, 2.5}", with as many numbers as fit in about `room` characters.
 template <class T, std::size_t Count>
@@ -76,5 +76,5 @@ constexpr meta::sentence why_unknown(proof_obstacle obstacle, std::size_t unboun
            meta::require(false, undecided, "the budget ran out: pass a larger proof_budget");
 }
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 } // namespace ctnn

@@ -12,7 +12,7 @@
 #include <limits>
 
 namespace ctnn {
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 struct box_wording {
     static constexpr meta::sentence check(std::size_t given, std::size_t wanted) {
@@ -21,14 +21,14 @@ struct box_wording {
     }
 };
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 
 /// `box<2>{.lower = {0, 0}, .upper = {1, 1}}`
 template <std::size_t Size, math::scalar T = float>
 struct box {
     meta::exactly<T, Size, detail::box_wording> lower, upper;
 
-    [[nodiscard]] constexpr bool contains(const std::array<T, Size>& point) const {
+    CTNN_PER_TARGET [[nodiscard]] constexpr bool contains(const std::array<T, Size>& point) const {
         for (std::size_t i = 0; i < Size; ++i) {
             if (math::is_nan(point[i]) || point[i] < lower[i] || point[i] > upper[i]) {
                 return false;
@@ -38,7 +38,7 @@ struct box {
     }
 };
 
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 /// The largest `T` that is not above a + b in real arithmetic. Knuth's two-sum finds what rounding the sum added.
 template <math::scalar T>
@@ -52,11 +52,11 @@ constexpr T largest_up_to(double a, double b) {
     return math::rounded_down<T>(lost < 0 ? math::next_below(sum) : sum);
 }
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 
 /// Every input that differs from `centre` by at most `distance` in each number, and no other.
 template <math::scalar T, std::size_t Size>
-[[nodiscard]] constexpr box<Size, T> box_around(const std::array<T, Size>& centre, double distance) {
+CTNN_PER_TARGET [[nodiscard]] constexpr box<Size, T> box_around(const std::array<T, Size>& centre, double distance) {
     box<Size, T> around{centre, centre};
     for (std::size_t i = 0; i < Size; ++i) {
         around.lower[i] = 0 - detail::largest_up_to<T>(-centre[i], distance);

@@ -13,7 +13,7 @@
 #include <limits>
 
 namespace ctnn {
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 template <class T, std::size_t Inputs>
 struct claim_case {
@@ -74,7 +74,7 @@ constexpr linear_form<1, 0, Outputs> output_at(std::size_t index) {
     return {{{true, index, {1, 1}}}, {0, 0}};
 }
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 
 namespace concepts {
 
@@ -85,7 +85,8 @@ concept claim = detail::is_claim<Claim>;
 
 template <std::size_t Inputs, math::scalar T, std::size_t Boxes, detail::condition_expression Condition>
     requires(Boxes > 0)
-[[nodiscard]] constexpr auto for_all(const std::array<box<Inputs, T>, Boxes>& boxes, const Condition& condition) {
+CTNN_PER_TARGET [[nodiscard]] constexpr auto for_all(const std::array<box<Inputs, T>, Boxes>& boxes,
+                                                     const Condition& condition) {
     detail::basic_claim<T, Inputs, Boxes, Condition> made{{}, condition};
     for (std::size_t i = 0; i < Boxes; ++i) {
         made.cases[i].box = detail::plain_box<T, Inputs>::of(boxes[i]);
@@ -94,13 +95,13 @@ template <std::size_t Inputs, math::scalar T, std::size_t Boxes, detail::conditi
 }
 
 template <std::size_t Inputs, math::scalar T, detail::condition_expression Condition>
-[[nodiscard]] constexpr auto for_all(const box<Inputs, T>& inputs, const Condition& condition) {
+CTNN_PER_TARGET [[nodiscard]] constexpr auto for_all(const box<Inputs, T>& inputs, const Condition& condition) {
     return for_all(std::array<box<Inputs, T>, 1>{inputs}, condition);
 }
 
 /// No output is ever a NaN or infinite.
 template <std::size_t Inputs, math::scalar T>
-[[nodiscard]] constexpr auto stays_finite(const box<Inputs, T>& inputs) {
+CTNN_PER_TARGET [[nodiscard]] constexpr auto stays_finite(const box<Inputs, T>& inputs) {
     auto made = for_all(inputs, detail::condition<1, 0, 0, 0>::of(detail::node_kind::all));
     made.cases[0].forbids_infinity = true;
     return made;
@@ -108,7 +109,7 @@ template <std::size_t Inputs, math::scalar T>
 
 /// The first `Outputs` outputs stay within `limits`. An infinite limit leaves that side open.
 template <std::size_t Inputs, std::size_t Outputs, math::scalar T>
-[[nodiscard]] constexpr auto stays_within(const box<Inputs, T>& inputs, const box<Outputs, T>& limits) {
+CTNN_PER_TARGET [[nodiscard]] constexpr auto stays_within(const box<Inputs, T>& inputs, const box<Outputs, T>& limits) {
     constexpr T infinity = math::infinity<T>;
     auto within = detail::condition<(2 * Outputs) + 1, 2 * Outputs, 0, Outputs>::of(detail::node_kind::all);
     for (std::size_t i = 0; i < Outputs; ++i) {
@@ -125,8 +126,8 @@ template <std::size_t Inputs, std::size_t Outputs, math::scalar T>
 /// Every input within `distance` of the sample gets the class of its target, as `accuracy` counts classes: the first
 /// of the largest outputs, or for a lone output the side of `threshold`.
 template <std::size_t Inputs, std::size_t Outputs, math::scalar T>
-[[nodiscard]] constexpr auto keeps_class(const sample<Inputs, Outputs, T>& centre, double distance,
-                                         double threshold = 0.5) {
+CTNN_PER_TARGET [[nodiscard]] constexpr auto keeps_class(const sample<Inputs, Outputs, T>& centre, double distance,
+                                                         double threshold = 0.5) {
     const auto inputs = box_around(centre.input, distance);
     if constexpr (Outputs == 1) {
         const auto above = out<0> > threshold;

@@ -10,7 +10,7 @@
 #include <type_traits>
 
 namespace ctnn {
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 /// What an expression needs: room, and a network with at least so many inputs and outputs.
 struct extents {
@@ -244,7 +244,7 @@ constexpr auto operator!=(const A& a, const B& b) {
     return a > b || a < b;
 }
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 
 template <std::size_t Index>
 inline constexpr detail::linear_form<1, Index + 1, 0> in{{{false, Index, {1, 1}}}, {0, 0}};

@@ -9,7 +9,7 @@
 #include <cstdint>
 #include <limits>
 
-namespace ctnn::detail {
+namespace ctnn::detail::inline CTNN_TARGET {
 
 template <math::scalar T>
 struct decimal {
@@ -34,7 +34,7 @@ struct decimal {
                 const auto digits = static_cast<std::uint64_t>((shifted(number, places) * 2) + 1) / 2;
                 const wide read = shifted(static_cast<wide>(digits), -places);
                 if (places + exponent + 1 == limits::max_digits10 ||
-                    (read <= limits::max() && static_cast<T>(read) == number)) {
+                    (read <= (limits::max)() && static_cast<T>(read) == number)) {
                     write(text, digits, places);
                     return;
                 }
@@ -77,4 +77,4 @@ private:
     }
 };
 
-} // namespace ctnn::detail
+} // namespace ctnn::detail::inline CTNN_TARGET

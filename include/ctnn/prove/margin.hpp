@@ -7,7 +7,7 @@
 
 #include <cstddef>
 
-namespace ctnn::detail {
+namespace ctnn::detail::inline CTNN_TARGET {
 
 /// Positive where the condition holds. `node` is the comparison that decides it.
 struct margin {
@@ -47,4 +47,4 @@ constexpr double as_margin(const condition_node& node, double sum) {
     return sum == 0 && node.kind == node_kind::not_negative ? 0x1p-1000 : sum;
 }
 
-} // namespace ctnn::detail
+} // namespace ctnn::detail::inline CTNN_TARGET

@@ -9,7 +9,7 @@
 
 #include <cstddef>
 
-namespace ctnn::detail {
+namespace ctnn::detail::inline CTNN_TARGET {
 
 template <math::scalar T, std::size_t Size>
 struct plain_box {
@@ -60,4 +60,4 @@ struct plain_box {
     }
 };
 
-} // namespace ctnn::detail
+} // namespace ctnn::detail::inline CTNN_TARGET

@@ -17,7 +17,7 @@
 #include <cstdint>
 #include <type_traits>
 
-namespace ctnn::detail {
+namespace ctnn::detail::inline CTNN_TARGET {
 
 template <class Net, class Claim>
 inline constexpr meta::sentence claim_complaint =
@@ -71,7 +71,8 @@ public:
         if constexpr (concepts::network<Net>) {
             if (__builtin_is_constant_evaluated()) {
 #ifdef __clang__ // It refuses to compute a NaN, except under this condition. And a NaN is a counterexample.
-                return __builtin_constant_p(0) ? forward_pass<typename Net::graph>::evaluate(in_lanes_, x) : output_type{};
+                return __builtin_constant_p(0) ? forward_pass<typename Net::graph>::evaluate(in_lanes_, x)
+                                               : output_type{};
 #else
                 return forward_pass<typename Net::graph>::evaluate(in_lanes_, x);
 #endif
@@ -112,4 +113,4 @@ private:
     typename lanes_for<Net>::type in_lanes_{};
 };
 
-} // namespace ctnn::detail
+} // namespace ctnn::detail::inline CTNN_TARGET

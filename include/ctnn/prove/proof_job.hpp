@@ -6,22 +6,22 @@
 #include <ctnn/math/range.hpp>
 #include <ctnn/meta/sentence.hpp>
 #include <ctnn/prove/answer.hpp>
-#include <ctnn/prove/blame.hpp>
-#include <ctnn/prove/enclosure.hpp>
-#include <ctnn/prove/hunt.hpp>
-#include <ctnn/prove/judge.hpp>
+#include <ctnn/prove/branching.hpp>
+#include <ctnn/prove/condition_checker.hpp>
+#include <ctnn/prove/crown.hpp>
+#include <ctnn/prove/falsifier.hpp>
 #include <ctnn/prove/problem.hpp>
 #include <ctnn/prove/tuning.hpp>
 
 #include <cstddef>
 #include <cstdint>
 
-namespace ctnn::detail {
+namespace ctnn::detail::inline CTNN_TARGET {
 
 template <class Problem>
 class proof_job {
     using circuit_type = typename Problem::circuit_type;
-    using box_type = typename judge<Problem>::box_type;
+    using box_type = typename condition_checker<Problem>::box_type;
     static constexpr std::size_t inputs = circuit_type::inputs;
     static constexpr bool many_inputs = inputs > few_inputs<circuit_type>;
     static constexpr std::size_t most_splits = many_inputs ? 96 : 1;
@@ -40,14 +40,14 @@ public:
     /// A part that waits its turn, with all that was learnt about the larger one that it was cut from.
     struct region {
         place where;
-        typename judge<Problem>::settled_nodes settled;
+        typename condition_checker<Problem>::settled_nodes settled;
         math::range sum[circuit_type::neurons];
     };
 
     /// A `helper`, counted from 1, begins with no work, and is handed some by `take`.
     constexpr explicit proof_job(const Problem& problem, proof_budget budget = {}, std::size_t helper = 0)
         : problem_(&problem), limit_(budget.operations), next_case_(helper == 0 ? 0 : Problem::claim_type::case_count),
-          hunt_(helper) {
+          falsifier_(helper) {
         if (!problem.claim.complaint().empty()) {
             obstacle_ = proof_obstacle::bad_claim;
             limit_ = 0;
@@ -55,21 +55,21 @@ public:
     }
 
     [[nodiscard]] constexpr bool done() const {
-        return hunt_.found || spent() >= limit_ || (is_idle() && obstacle_ == proof_obstacle::none);
+        return falsifier_.found || spent() >= limit_ || (is_idle() && obstacle_ == proof_obstacle::none);
     }
     [[nodiscard]] constexpr std::uint64_t effort() const { return 0; }
-    [[nodiscard]] constexpr std::uint64_t spent() const { return work_.effort + hunt_.effort; }
+    [[nodiscard]] constexpr std::uint64_t spent() const { return work_.effort + falsifier_.effort; }
     [[nodiscard]] constexpr std::uint64_t regions() const { return regions_; }
     [[nodiscard]] constexpr double share_proved() const { return finished_; }
     [[nodiscard]] constexpr meta::sentence complaint() const { return done() ? result().reason : meta::sentence{}; }
 
     [[nodiscard]] constexpr answer_type result() const {
         answer_type answer{.regions = regions_, .operations = spent()};
-        if (hunt_.found) {
+        if (falsifier_.found) {
             answer.verdict = verdict::violated;
-            answer.counterexample = hunt_.input;
-            answer.output = hunt_.output;
-            answer.reason = refutation(hunt_.input, hunt_.output);
+            answer.counterexample = falsifier_.input;
+            answer.output = falsifier_.output;
+            answer.reason = refutation(falsifier_.input, falsifier_.output);
         } else if (is_idle() && obstacle_ == proof_obstacle::none) {
             answer.verdict = verdict::holds;
         } else {
@@ -82,13 +82,13 @@ public:
     constexpr void advance(std::uint64_t budget) {
         const std::uint64_t start = spent();
         while (!done() && spent() - start < budget) {
-            if (is_idle() || hunt_.effort + Problem::call_effort < hunting_allowance()) {
-                hunt_.step(*problem_);
+            if (is_idle() || falsifier_.effort + Problem::call_effort < falsifier_allowance()) {
+                falsifier_.try_next(*problem_);
                 continue;
             }
             if (phase_ == phase::enclosing && spent() != start &&
                 work_.upcoming_excess() > budget - (spent() - start)) {
-                return; // The step gets the next stage to itself.
+                return; // The layer gets the next stage to itself.
             }
             switch (phase_) {
             case phase::idle: begin_next(); break;
@@ -120,7 +120,7 @@ private:
     static constexpr std::size_t fitting = (std::size_t{1} << 21U) / sizeof(region);
     static constexpr std::size_t most_waiting = fitting < 24 ? 24 : fitting > 256 ? 256 : fitting;
 
-    /// Steps of a job are at most about this long, so that the search gets its turns and a stage ends in time.
+    /// Turns of a job are at most about this long, so that the falsifier gets its own and a stage ends in time.
     static constexpr std::uint64_t slice = 60'000;
 
     [[nodiscard]] constexpr bool is_idle() const {
@@ -128,7 +128,7 @@ private:
     }
 
     /// Most counterexamples turn up early, so the search begins with a larger share.
-    [[nodiscard]] constexpr std::uint64_t hunting_allowance() const {
+    [[nodiscard]] constexpr std::uint64_t falsifier_allowance() const {
         constexpr std::uint64_t early = 2000 * Problem::call_effort;
         return (work_.effort / 10) + ((work_.effort < early ? work_.effort : early) / 4);
     }
@@ -137,14 +137,14 @@ private:
         if (waiting_ != 0) {
             const region& next = pending_[--waiting_];
             here_ = next.where;
-            judge_.settled = next.settled;
+            checker_.settled = next.settled;
             for (std::size_t i = 0; i < circuit_type::neurons; ++i) {
                 work_.sum[i] = next.sum[i];
             }
         } else {
             here_ = {next_case_, problem_->claim.cases[next_case_].box, {}, 1.0 / Problem::claim_type::case_count};
             ++next_case_;
-            judge_.settled = {};
+            checker_.settled = {};
             work_.forget();
         }
         begin(false);
@@ -166,13 +166,13 @@ private:
 
     constexpr void enclose() {
         work_.advance(problem_->circuit, work_.effort + slice);
-        if (work_.state == enclosure_state::empty) {
+        if (work_.state == crown_state::empty) {
             finish_region();
-        } else if (work_.state == enclosure_state::bounded) {
+        } else if (work_.state == crown_state::bounded) {
             phase_ = phase::judging;
             node_ = root();
             tuned_ = false;
-        } else if (work_.state == enclosure_state::unbounded) {
+        } else if (work_.state == crown_state::unbounded) {
             probe([&](std::size_t i) { return here_.box.along(i).middle(); });
             if (circuit_type::total.unbounded != 0) {
                 give_up(proof_obstacle::no_bounds);
@@ -184,7 +184,7 @@ private:
 
     constexpr void examine_next() {
         const std::size_t end = root() + problem_->claim.trees.nodes[root()].size;
-        judge_.examine(*problem_, work_, node_++);
+        checker_.examine(*problem_, work_, node_++);
         if (node_ == end) {
             conclude();
         }
@@ -193,21 +193,22 @@ private:
     /// Every comparison has a bound: the region is proved, or its weakest comparison gets a closer look.
     constexpr void conclude() {
         // Twice, since a later comparison's clip can let an earlier one finish the job.
-        if (judge_.holds(*problem_, work_, root(), here_.box) || judge_.holds(*problem_, work_, root(), here_.box)) {
+        if (checker_.holds(*problem_, work_, root(), here_.box) ||
+            checker_.holds(*problem_, work_, root(), here_.box)) {
             finish_region();
             return;
         }
-        const margin weakest = judge_.weakest(*problem_, root());
+        const margin weakest = checker_.weakest(*problem_, root());
         if (!problem_->claim.trees.nodes[weakest.node].compares()) { // It is false outright.
             probe([&](std::size_t i) { return here_.box.lower[i]; });
             give_up(proof_obstacle::rounding);
-        } else if (!tuned_ || judge_.settled.at[judge_.blend.node]) {
-            judge_.begin_blend(*problem_, root(), weakest.node);
+        } else if (!tuned_ || checker_.settled.at[checker_.blend.node]) {
+            checker_.begin_blend(*problem_, root(), weakest.node);
             round_ = 0;
             tuned_ = true;
             phase_ = phase::tuning;
         } else {
-            branch(-math::larger(weakest.size, judge_.blend_margin()));
+            branch(-math::larger(weakest.size, checker_.blend_margin()));
         }
     }
 
@@ -217,13 +218,13 @@ private:
     [[nodiscard]] constexpr std::size_t tuning_rounds() const { return splits_neurons() ? 16 : 5; }
 
     constexpr void tune() {
-        judge_.walk_blend(*problem_, work_, here_.splits);
-        if (judge_.settled.at[judge_.blend.node] || round_ == tuning_rounds()) {
+        checker_.walk_blend(*problem_, work_, here_.splits);
+        if (checker_.settled.at[checker_.blend.node] || round_ == tuning_rounds()) {
             conclude();
         } else {
             tuning_.climb(problem_->circuit, work_, here_.splits, round_);
-            judge_.measure_blend(*problem_, work_);
-            judge_.blend.shift(round_++);
+            checker_.measure_blend(*problem_, work_);
+            checker_.blend.shift(round_++);
         }
     }
 
@@ -232,13 +233,13 @@ private:
         for (std::size_t i = 0; i < inputs; ++i) {
             x[i] = here_.box.nearest(i, coordinate(i));
         }
-        hunt_.probe(*problem_, here_.which, x);
+        falsifier_.probe(*problem_, here_.which, x);
     }
 
     /// The bound falls short by `deficit`. If rounding could explain that, the region is bounded again, exactly.
     constexpr void branch(double deficit) {
         probe([&](std::size_t i) { return work_.influence[i] > 0 ? here_.box.lower[i] : here_.box.upper[i]; });
-        const blame<circuit_type> losses(problem_->circuit, work_);
+        const branching_scores<circuit_type> losses(problem_->circuit, work_);
         if (!work_.exact && deficit < 2 * losses.on_rounding) {
             begin(true);
         } else if (splits_neurons() && losses.on_neuron * 16 > losses.on_intervals) {
@@ -253,14 +254,14 @@ private:
         region& other = pending_[waiting_++];
         here_.share /= 2;
         other.where = here_;
-        other.settled = judge_.settled;
+        other.settled = checker_.settled;
         for (std::size_t i = 0; i < circuit_type::neurons; ++i) {
             other.sum[i] = work_.sum[i];
         }
         return other;
     }
 
-    constexpr void split_neuron(const blame<circuit_type>& losses) {
+    constexpr void split_neuron(const branching_scores<circuit_type>& losses) {
         if (waiting_ == most_waiting) {
             give_up(proof_obstacle::depth);
             return;
@@ -274,7 +275,7 @@ private:
         begin(false);
     }
 
-    constexpr void split_input(const blame<circuit_type>& losses, proof_obstacle otherwise) {
+    constexpr void split_input(const branching_scores<circuit_type>& losses, proof_obstacle otherwise) {
         const std::size_t axis = losses.worst_axis(work_, here_.box, problem_->claim.cases[here_.which].box);
         if (axis == inputs || waiting_ == most_waiting) {
             give_up(axis == inputs || otherwise == proof_obstacle::overflow ? otherwise : proof_obstacle::depth);
@@ -311,11 +312,11 @@ private:
     std::size_t next_case_;
     std::size_t waiting_ = 0;
     place here_{};
-    enclosure<circuit_type> work_{};
-    judge<Problem> judge_{};
+    crown<circuit_type> work_{};
+    condition_checker<Problem> checker_{};
     tuning<circuit_type, most_splits> tuning_{};
-    hunt<Problem> hunt_;
+    falsifier<Problem> falsifier_;
     region pending_[most_waiting]{};
 };
 
-} // namespace ctnn::detail
+} // namespace ctnn::detail::inline CTNN_TARGET

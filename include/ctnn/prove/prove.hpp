@@ -16,7 +16,7 @@
 #include <cstdint>
 
 namespace ctnn {
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 template <class Net>
 using answer_for = proof_answer<typename Net::value_type, Net::input_size, Net::output_size>;
@@ -57,11 +57,12 @@ struct proving_kind {
     }
 };
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 
 /// Decides a claim at run time, or in one constant expression if the proof is short.
 template <concepts::provable Net, concepts::claim Claim>
-[[nodiscard]] constexpr detail::answer_for<Net> prove(const Net& net, const Claim& claim, proof_budget budget = {}) {
+CTNN_PER_TARGET [[nodiscard]] constexpr detail::answer_for<Net> prove(const Net& net, const Claim& claim,
+                                                                      proof_budget budget = {}) {
     static_assert(meta::accepted<detail::claim_complaint<Net, Claim>>{});
     if constexpr (detail::claim_complaint<Net, Claim>.empty()) {
         using problem = detail::problem<Net, Claim>;

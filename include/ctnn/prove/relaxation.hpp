@@ -6,7 +6,7 @@
 #include <ctnn/math/interval.hpp>
 #include <ctnn/math/range.hpp>
 
-namespace ctnn::detail {
+namespace ctnn::detail::inline CTNN_TARGET {
 
 struct relaxation {
     math::range value;
@@ -65,4 +65,4 @@ constexpr relaxation relaxed(const math::range& sums, double slope) {
     }
 }
 
-} // namespace ctnn::detail
+} // namespace ctnn::detail::inline CTNN_TARGET

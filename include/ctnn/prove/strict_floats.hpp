@@ -8,7 +8,7 @@
 
 #define CTNN_DETAIL_NEEDS_STRICT_FLOATS "a proof needs strict floats: compile without -ffast-math and its parts"
 
-namespace ctnn::detail {
+namespace ctnn::detail::inline CTNN_TARGET {
 
 #ifdef __clang__
 [[gnu::error(CTNN_DETAIL_NEEDS_STRICT_FLOATS)]] void the_optimiser_would_change_the_proved_bits();
@@ -32,11 +32,12 @@ struct optimiser_check {};
 #endif
 
 /// 16 and 32 say that a float is computed as one, as 0 does.
-inline constexpr bool rounds_each_operation = __FLT_EVAL_METHOD__ == 0 || __FLT_EVAL_METHOD__ == 16 || __FLT_EVAL_METHOD__ == 32;
+inline constexpr bool rounds_each_operation =
+    __FLT_EVAL_METHOD__ == 0 || __FLT_EVAL_METHOD__ == 16 || __FLT_EVAL_METHOD__ == 32;
 
 template <class T>
 inline constexpr meta::sentence float_complaint =
     meta::require(!CTNN_DETAIL_FAST_MATH && sizeof(optimiser_check<T>) != 0, CTNN_DETAIL_NEEDS_STRICT_FLOATS) |
     meta::require(rounds_each_operation, "a proof needs strict floats, but this target keeps extra digits");
 
-} // namespace ctnn::detail
+} // namespace ctnn::detail::inline CTNN_TARGET

@@ -1,17 +1,18 @@
 // Raises one comparison's bound by gradient ascent on what the relaxation leaves free: the slope of the line that
-// touches each hinge, and a Lagrange multiplier for each neuron split (α- and β-CROWN).
+// touches each hinge, and a Lagrange multiplier for each neuron split. These are α-CROWN (Xu et al., 2021) and
+// β-CROWN (Wang et al., 2021).
 // Every choice gives a true bound, so nothing here can make a proof false.
 // Technique: a bound's gradient is read off at the point where the bound is lowest, so one forward pass gives all of
 // it.
 #pragma once
 
 #include <ctnn/math/range.hpp>
-#include <ctnn/prove/enclosure.hpp>
+#include <ctnn/prove/crown.hpp>
 #include <ctnn/prove/relaxation.hpp>
 
 #include <cstddef>
 
-namespace ctnn::detail {
+namespace ctnn::detail::inline CTNN_TARGET {
 
 template <std::size_t Capacity>
 struct split_list {
@@ -60,14 +61,14 @@ struct comparison_blend {
 template <class Circuit, std::size_t Splits>
 class tuning {
     using T = typename Circuit::network_type::value_type;
-    using work_type = enclosure<Circuit>;
+    using work_type = crown<Circuit>;
 
 public:
     /// One step, from the influences of the last walk. `round` counts from 0.
     constexpr void climb(const Circuit& circuit, work_type& work, split_list<Splits>& splits, std::size_t round) {
         rate_ = round == 0 ? 0.3 : rate_ * 0.85;
-        for (std::size_t s = 0; s < Circuit::step_count; ++s) {
-            const step_facts& facts = Circuit::facts[s];
+        for (std::size_t s = 0; s < Circuit::layer_count; ++s) {
+            const layer_facts& facts = Circuit::facts[s];
             for (std::size_t i = facts.first; !facts.has_sums && i < facts.end; ++i) {
                 work.point[i] = 0;
             }
@@ -97,9 +98,9 @@ private:
         }
     };
 
-    /// Turns a step's sums at the point into values, along the lines that the walk took, and tilts the free ones.
+    /// Turns a layer's sums at the point into values, along the lines that the walk took, and tilts the free ones.
     constexpr void follow_lines(const Circuit& circuit, work_type& work, std::size_t s, std::size_t round) {
-        const step_facts& facts = Circuit::facts[s];
+        const layer_facts& facts = Circuit::facts[s];
         for (std::size_t i = facts.first, k = facts.first; i < facts.end; ++i) {
             const double weighed = work.point[i];
             work.point[i] = 0;
@@ -134,4 +135,4 @@ private:
     double rate_;
 };
 
-} // namespace ctnn::detail
+} // namespace ctnn::detail::inline CTNN_TARGET

@@ -9,7 +9,7 @@
 #include <span>
 #include <type_traits>
 
-namespace ctnn::detail {
+namespace ctnn::detail::inline CTNN_TARGET {
 
 template <class Net>
 using sample_for = sample<Net::input_size, Net::output_size, typename Net::value_type>;
@@ -63,4 +63,4 @@ constexpr std::span<const sample_for<Net>> samples_for(const Rows& rows) {
     }
 }
 
-} // namespace ctnn::detail
+} // namespace ctnn::detail::inline CTNN_TARGET

@@ -14,7 +14,7 @@
 #include <cstdint>
 #include <utility>
 
-namespace ctnn::detail {
+namespace ctnn::detail::inline CTNN_TARGET {
 
 /// A loss or a weight beyond this has diverged. The compilers refuse an overflow, so it must be seen coming.
 template <math::scalar T>
@@ -104,4 +104,4 @@ private:
     }
 };
 
-} // namespace ctnn::detail
+} // namespace ctnn::detail::inline CTNN_TARGET

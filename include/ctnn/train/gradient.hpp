@@ -26,7 +26,9 @@ concept sample_or_data = sample<Rows> || data<Rows>;
 } // namespace concepts
 
 /// Turns dropout on in `gradient` and `step`. Give each step a seed of its own.
-constexpr training_noise dropout_seed(std::uint64_t seed) { return {math::random_numbers(seed).next(), true}; }
+CTNN_PER_TARGET constexpr training_noise dropout_seed(std::uint64_t seed) {
+    return {math::random_numbers(seed).next(), true};
+}
 
 /// One layer's part of a gradient: the layer's own sections, such as `weights` and `biases`, and `deltas`.
 template <class Parameters, class Deltas>
@@ -43,7 +45,7 @@ struct network_gradient {
 
     template <std::size_t Layer>
         requires(Layer < Net::depth)
-    [[nodiscard]] constexpr auto layer() const {
+    CTNN_PER_TARGET [[nodiscard]] constexpr auto layer() const {
         using tensor = typename Net::graph::template node<Layer + 1>::result;
         using array = std::array<typename Net::value_type, tensor::size>;
         return layer_gradient<decltype(slopes.template layer<Layer>()), array>{
@@ -52,7 +54,7 @@ struct network_gradient {
     }
 };
 
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 template <class Net, class Rows, class Loss>
 inline constexpr meta::sentence backpropagation_complaint =
@@ -93,13 +95,13 @@ constexpr auto add_mean_gradient(Tables& sums, const Tables& weights, auto rows,
     return static_cast<T>(rows.empty() ? 0 : total / static_cast<double>(rows.size()));
 }
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 
 /// The loss on a sample or a batch, with each neuron's delta and each parameter's gradient.
 template <concepts::network Net, concepts::sample_or_data Rows = detail::sample_for<Net>,
           concepts::loss Loss = squared_error>
-[[nodiscard]] constexpr network_gradient<Net> gradient(const Net& net, const Rows& rows, const Loss& loss = {},
-                                                       training_noise noise = {}) {
+CTNN_PER_TARGET [[nodiscard]] constexpr network_gradient<Net>
+gradient(const Net& net, const Rows& rows, const Loss& loss = {}, training_noise noise = {}) {
     static_assert(meta::accepted<detail::backpropagation_complaint<Net, Rows, Loss>>{});
     using graph = typename Net::graph;
     const typename Net::tables& weights = net;
@@ -117,8 +119,8 @@ template <concepts::network Net, concepts::sample_or_data Rows = detail::sample_
 /// The network after one update on a sample or a batch: the first step that `train` would take, to the bit.
 template <concepts::network Net, concepts::sample_or_data Rows = detail::sample_for<Net>, concepts::optimizer Optimizer,
           concepts::loss Loss = squared_error>
-[[nodiscard]] constexpr Net step(const Net& net, const Rows& rows, const Optimizer& optimizer, const Loss& loss = {},
-                                 training_noise noise = {}) {
+CTNN_PER_TARGET [[nodiscard]] constexpr Net step(const Net& net, const Rows& rows, const Optimizer& optimizer,
+                                                 const Loss& loss = {}, training_noise noise = {}) {
     static_assert(meta::accepted<detail::backpropagation_complaint<Net, Rows, Loss>>{});
     using graph = typename Net::graph;
     using descent = detail::descent<graph, false, Optimizer>;

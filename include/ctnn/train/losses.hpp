@@ -29,8 +29,8 @@ concept loss = requires(const Loss& loss, const math::values<float, 2>& y, math:
 /// Half the summed squared error.
 struct squared_error {
     template <math::scalar T, std::size_t Count>
-    constexpr double operator()(const math::values<T, Count>& y, const math::values<T, Count>& target,
-                                math::values<T, Count>& dy, T weight) const {
+    CTNN_PER_TARGET constexpr double operator()(const math::values<T, Count>& y, const math::values<T, Count>& target,
+                                                math::values<T, Count>& dy, T weight) const {
         // Outputs are few, so scalars cost the evaluator less than lanes. In double, no float's square overflows.
         double squares = 0;
         for (std::size_t i = 0; i < Count; ++i) {
@@ -48,8 +48,8 @@ struct huber {
     double delta = 1;
 
     template <math::scalar T, std::size_t Count>
-    constexpr T operator()(const math::values<T, Count>& y, const math::values<T, Count>& target,
-                           math::values<T, Count>& dy, T weight) const {
+    CTNN_PER_TARGET constexpr T operator()(const math::values<T, Count>& y, const math::values<T, Count>& target,
+                                           math::values<T, Count>& dy, T weight) const {
         const auto error = math::mapped(math::minus, y, target);
         const auto limited = [limit = static_cast<T>(delta)]<class V>(const V& e) {
             return math::where(e > limit, limit - V{}, math::where(e < -limit, -limit - V{}, e));
@@ -67,8 +67,8 @@ struct softmax_cross_entropy {
     static constexpr std::size_t fewest_outputs = 2;
 
     template <math::scalar T, std::size_t Count>
-    constexpr T operator()(const math::values<T, Count>& y, const math::values<T, Count>& target,
-                           math::values<T, Count>& dy, T weight) const {
+    CTNN_PER_TARGET constexpr T operator()(const math::values<T, Count>& y, const math::values<T, Count>& target,
+                                           math::values<T, Count>& dy, T weight) const {
         const math::softmax_terms terms(y);
         const auto slope = [factor = math::sum(target) / terms.total, weight](const auto& power, const auto& wanted) {
             return (power * factor - wanted) * weight;
@@ -83,8 +83,8 @@ struct binary_cross_entropy {
     static constexpr bool takes_logits = true;
 
     template <math::scalar T, std::size_t Count>
-    constexpr T operator()(const math::values<T, Count>& y, const math::values<T, Count>& target,
-                           math::values<T, Count>& dy, T weight) const {
+    CTNN_PER_TARGET constexpr T operator()(const math::values<T, Count>& y, const math::values<T, Count>& target,
+                                           math::values<T, Count>& dy, T weight) const {
         math::map(
             dy, [weight](const auto& z, const auto& wanted) { return (math::sigmoid(z) - wanted) * weight; }, y,
             target);

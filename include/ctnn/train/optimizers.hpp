@@ -26,7 +26,7 @@ concept optimizer = requires(const Optimizer& optimizer) {
 
 } // namespace concepts
 
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 /// By squaring, so that step 1,000,000 is as cheap and as accurate as step 20.
 constexpr double power(double base, std::uint64_t exponent) {
@@ -46,7 +46,8 @@ struct running_average {
     template <math::lanes V>
     constexpr V operator()(const V& average, const V& value) const {
         const V next = average * keep + value * take;
-        return math::where(math::magnitude(next) < math::number<V, std::numeric_limits<T>::min() * 0x1p16>, V{}, next);
+        return math::where(math::magnitude(next) < math::number<V, (std::numeric_limits<T>::min)() * 0x1p16>, V{},
+                           next);
     }
 };
 
@@ -71,7 +72,7 @@ constexpr auto adam_rule(const auto& settings, double rate, std::uint64_t step, 
     };
 }
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 
 /// Plain gradient descent.
 struct sgd {
@@ -82,7 +83,7 @@ struct sgd {
     static constexpr bool plain_descent = true;
 
     template <math::scalar T>
-    [[nodiscard]] constexpr auto rule(double rate_now, std::uint64_t /*step*/) const {
+    CTNN_PER_TARGET [[nodiscard]] constexpr auto rule(double rate_now, std::uint64_t /*step*/) const {
         return [size = static_cast<T>(rate_now)](auto& weights, const auto& gradient) {
             math::map(weights, [size](const auto& w, const auto& g) { return w - g * size; }, weights, gradient);
         };
@@ -97,7 +98,7 @@ struct momentum {
     static constexpr std::size_t moments = 1;
 
     template <math::scalar T>
-    [[nodiscard]] constexpr auto rule(double rate_now, std::uint64_t step) const {
+    CTNN_PER_TARGET [[nodiscard]] constexpr auto rule(double rate_now, std::uint64_t step) const {
         return [descend = sgd{}.rule<T>(rate_now, step),
                 accelerate = detail::running_average<T>{static_cast<T>(beta), 1}](auto& weights, const auto& gradient,
                                                                                   auto& velocity) {
@@ -116,7 +117,7 @@ struct rmsprop {
     static constexpr std::size_t moments = 1;
 
     template <math::scalar T>
-    [[nodiscard]] constexpr auto rule(double rate_now, std::uint64_t /*step*/) const {
+    CTNN_PER_TARGET [[nodiscard]] constexpr auto rule(double rate_now, std::uint64_t /*step*/) const {
         const auto move = [size = static_cast<T>(rate_now),
                            floor = static_cast<T>(epsilon)](const auto& w, const auto& g, const auto& v) {
             return w - g * size / (math::sqrt(v) + floor);
@@ -137,7 +138,7 @@ struct adam {
     static constexpr std::size_t moments = 2;
 
     template <math::scalar T>
-    [[nodiscard]] constexpr auto rule(double rate_now, std::uint64_t step) const {
+    CTNN_PER_TARGET [[nodiscard]] constexpr auto rule(double rate_now, std::uint64_t step) const {
         return detail::adam_rule<T>(*this, rate_now, step, 0);
     }
 };
@@ -153,7 +154,7 @@ struct adamw {
     static constexpr std::size_t moments = 2;
 
     template <math::scalar T>
-    [[nodiscard]] constexpr auto rule(double rate_now, std::uint64_t step) const {
+    CTNN_PER_TARGET [[nodiscard]] constexpr auto rule(double rate_now, std::uint64_t step) const {
         return detail::adam_rule<T>(*this, rate_now, step, weight_decay);
     }
 };

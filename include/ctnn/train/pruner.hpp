@@ -15,7 +15,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace ctnn::detail {
+namespace ctnn::detail::inline CTNN_TARGET {
 
 /// Layers whose table is a row for each input and then the biases.
 template <class Node>
@@ -198,4 +198,4 @@ struct pruner_for<Graph, InLanes, magnitude_pruning<Block>> {
     using type = pruner<Graph, InLanes, Block>;
 };
 
-} // namespace ctnn::detail
+} // namespace ctnn::detail::inline CTNN_TARGET

@@ -22,28 +22,28 @@ struct magnitude_pruning {
 
     static constexpr std::size_t block = Block;
 
-    [[nodiscard]] constexpr bool is_valid() const {
+    CTNN_PER_TARGET [[nodiscard]] constexpr bool is_valid() const {
         const auto is_share = [](double value) { return math::is_within(value, 2.0) && value >= 0 && value <= 1; };
         return is_share(share) && is_share(start) && is_share(end) && share < 1 && start <= end;
     }
 
     /// The share that is zero during `epoch`, which counts from 1. It rises fast while there are weights to spare, and
     /// then ever more slowly: the cubic of Zhu and Gupta.
-    [[nodiscard]] constexpr double share_in(std::size_t epoch, std::size_t epochs) const {
+    CTNN_PER_TARGET [[nodiscard]] constexpr double share_in(std::size_t epoch, std::size_t epochs) const {
         const double now = math::quotient(static_cast<double>(epoch), static_cast<double>(epochs));
         const double left = now >= end ? 0 : now <= start ? 1 : math::quotient(end - now, end - start);
         return math::times(share, 1 - math::times(left, math::times(left, left)));
     }
 };
 
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 template <class Pruning>
 inline constexpr bool is_magnitude_pruning = false;
 template <std::size_t Block>
 inline constexpr bool is_magnitude_pruning<magnitude_pruning<Block>> = true;
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 
 namespace concepts {
 

@@ -58,14 +58,14 @@ public:
     };
     static constexpr std::size_t capacity = 100;
 
-    constexpr void add(const epoch_report& report) {
+    CTNN_PER_TARGET constexpr void add(const epoch_report& report) {
         entries_[size_++] = {report.epoch, report.loss, report.validation_loss};
     }
 
-    [[nodiscard]] constexpr std::size_t size() const { return size_; }
-    [[nodiscard]] constexpr const entry* begin() const { return entries_; }
-    [[nodiscard]] constexpr const entry* end() const { return entries_ + size_; }
-    constexpr const entry& operator[](std::size_t i) const { return entries_[i]; }
+    CTNN_PER_TARGET [[nodiscard]] constexpr std::size_t size() const { return size_; }
+    CTNN_PER_TARGET [[nodiscard]] constexpr const entry* begin() const { return entries_; }
+    CTNN_PER_TARGET [[nodiscard]] constexpr const entry* end() const { return entries_ + size_; }
+    CTNN_PER_TARGET constexpr const entry& operator[](std::size_t i) const { return entries_[i]; }
 
 private:
     entry entries_[capacity]{};
@@ -80,19 +80,19 @@ struct training_result {
     double loss = 0;        ///< Of the last of them.
     loss_history history{};
 
-    constexpr explicit operator bool() const {
+    CTNN_PER_TARGET constexpr explicit operator bool() const {
         return status == training_status::finished || status == training_status::stopped_early;
     }
 };
 
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 template <class Recipe>
 inline constexpr bool is_recipe = false;
 template <class Optimizer, class Loss, class Schedule, class Pruning>
 inline constexpr bool is_recipe<training<Optimizer, Loss, Schedule, Pruning>> = true;
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 
 namespace concepts {
 

@@ -13,7 +13,7 @@
 #include <cstddef>
 #include <type_traits>
 
-namespace ctnn::detail {
+namespace ctnn::detail::inline CTNN_TARGET {
 
 constexpr const auto& training_rows(const auto& rows) {
     if constexpr (is_split<std::remove_cvref_t<decltype(rows)>>) {
@@ -77,4 +77,4 @@ constexpr meta::sentence why_it_failed(training_status status, const auto& recip
            meta::require(status != data_not_finite, "sample ", sample, " holds a number that is not finite");
 }
 
-} // namespace ctnn::detail
+} // namespace ctnn::detail::inline CTNN_TARGET

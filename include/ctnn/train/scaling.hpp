@@ -16,7 +16,7 @@
 #include <cstddef>
 #include <limits>
 
-namespace ctnn::detail {
+namespace ctnn::detail::inline CTNN_TARGET {
 
 /// A feature is mapped so that `origin` becomes 0 and `origin + unit` becomes 1. Both are in multiples of `scale`.
 struct feature_range {
@@ -72,14 +72,14 @@ constexpr auto with_scaling(const basic_network<T, Input, Layers...>& net, const
 inline constexpr meta::sentence too_many_to_scale =
     meta::require(false, "the compiler cannot scale by so many rows: pass some of them, or scale at run time");
 
-} // namespace ctnn::detail
+} // namespace ctnn::detail::inline CTNN_TARGET
 
 namespace ctnn {
 
 /// `net` behind a frozen layer that brings each feature of `rows` to mean 0 and deviation 1. Pass only training rows.
 /// The features lie along `Axis`; for channels-first inputs that is 0.
 template <int Axis = -1, concepts::network Net, concepts::data Rows>
-[[nodiscard]] constexpr auto standardized(const Net& net, const Rows& rows) {
+CTNN_PER_TARGET [[nodiscard]] constexpr auto standardized(const Net& net, const Rows& rows) {
     static_assert(meta::accepted<detail::data_complaint<Net, Rows>>{});
     using moments = detail::input_moments<typename Net::value_type, Net::input_size>;
     const auto samples = detail::samples_for<Net>(rows);
@@ -105,7 +105,7 @@ template <int Axis = -1, concepts::network Net, concepts::data Rows>
 
 /// The same, bringing each feature of `rows` between 0 and 1.
 template <int Axis = -1, concepts::network Net, concepts::data Rows>
-[[nodiscard]] constexpr auto min_max_scaled(const Net& net, const Rows& rows) {
+CTNN_PER_TARGET [[nodiscard]] constexpr auto min_max_scaled(const Net& net, const Rows& rows) {
     static_assert(meta::accepted<detail::data_complaint<Net, Rows>>{});
     using extremes = detail::input_extremes<typename Net::value_type, Net::input_size>;
     const auto samples = detail::samples_for<Net>(rows);

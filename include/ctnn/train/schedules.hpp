@@ -18,7 +18,7 @@ concept schedule = std::is_invocable_r_v<double, const Schedule&, std::size_t, s
 } // namespace concepts
 
 struct constant_rate {
-    constexpr double operator()(std::size_t /*epoch*/, std::size_t /*epochs*/) const { return 1; }
+    CTNN_PER_TARGET constexpr double operator()(std::size_t /*epoch*/, std::size_t /*epochs*/) const { return 1; }
 };
 
 /// Multiplies the rate by `factor` after every `every` epochs; with `every` 1, an exponential decay.
@@ -26,7 +26,7 @@ struct step_decay {
     std::size_t every = 1;
     double factor = 0.1;
 
-    constexpr double operator()(std::size_t epoch, std::size_t /*epochs*/) const {
+    CTNN_PER_TARGET constexpr double operator()(std::size_t epoch, std::size_t /*epochs*/) const {
         return every == 0 ? 1 : detail::power(factor, epoch / every);
     }
 };
@@ -35,7 +35,7 @@ struct step_decay {
 struct linear_decay {
     double final_factor = 0;
 
-    constexpr double operator()(std::size_t epoch, std::size_t epochs) const {
+    CTNN_PER_TARGET constexpr double operator()(std::size_t epoch, std::size_t epochs) const {
         return 1 + ((final_factor - 1) * static_cast<double>(epoch) / static_cast<double>(epochs));
     }
 };
@@ -45,7 +45,7 @@ struct cosine_decay {
     std::size_t warmup = 0;
     double final_factor = 0;
 
-    constexpr double operator()(std::size_t epoch, std::size_t epochs) const {
+    CTNN_PER_TARGET constexpr double operator()(std::size_t epoch, std::size_t epochs) const {
         if (epoch < warmup) {
             return static_cast<double>(epoch + 1) / static_cast<double>(warmup + 1);
         }

@@ -23,17 +23,17 @@ struct confusion {
     std::size_t correct = 0;
     std::size_t total = 0;
 
-    constexpr const auto& operator[](std::size_t actual) const { return counts[actual]; }
+    CTNN_PER_TARGET constexpr const auto& operator[](std::size_t actual) const { return counts[actual]; }
 
     /// From 0 to 1, and 0 where there were no samples.
-    [[nodiscard]] constexpr double accuracy() const {
+    CTNN_PER_TARGET [[nodiscard]] constexpr double accuracy() const {
         return total == 0 ? 0 : static_cast<double>(correct) / static_cast<double>(total);
     }
 
     friend constexpr bool operator==(const confusion&, const confusion&) = default;
 };
 
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 template <class Net>
 struct class_tally {
@@ -89,13 +89,14 @@ struct scoring_kind {
     }
 };
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 
 /// A class is the index of the largest output. A lone output is cut at 0.5 after a sigmoid, or else at `threshold`;
 /// its target is always cut at 0.5.
 template <concepts::model Net, concepts::data Rows, std::convertible_to<double>... Threshold>
     requires(sizeof...(Threshold) <= 1)
-[[nodiscard]] constexpr auto confusion_matrix(const Net& net, const Rows& rows, Threshold... threshold) {
+CTNN_PER_TARGET [[nodiscard]] constexpr auto confusion_matrix(const Net& net, const Rows& rows,
+                                                              Threshold... threshold) {
     static_assert(meta::accepted<detail::classifier_complaint<Net, Rows, sizeof...(Threshold)>>{});
     return detail::score(net, detail::samples_for<Net>(rows),
                          detail::class_tally<Net>{static_cast<double>(threshold)...});
@@ -104,7 +105,7 @@ template <concepts::model Net, concepts::data Rows, std::convertible_to<double>.
 /// The share of the samples that get the right class.
 template <concepts::model Net, concepts::data Rows, std::convertible_to<double>... Threshold>
     requires(sizeof...(Threshold) <= 1)
-[[nodiscard]] constexpr double accuracy(const Net& net, const Rows& rows, Threshold... threshold) {
+CTNN_PER_TARGET [[nodiscard]] constexpr double accuracy(const Net& net, const Rows& rows, Threshold... threshold) {
     static_assert(meta::accepted<detail::classifier_complaint<Net, Rows, sizeof...(Threshold)>>{});
     return detail::score(net, detail::samples_for<Net>(rows),
                          detail::class_tally<Net>{static_cast<double>(threshold)...})
@@ -113,7 +114,7 @@ template <concepts::model Net, concepts::data Rows, std::convertible_to<double>.
 
 /// The mean loss of a sample, or a NaN where there are none.
 template <concepts::model Net, concepts::data Rows, concepts::loss Loss = squared_error>
-[[nodiscard]] constexpr double mean_loss(const Net& net, const Rows& rows, const Loss& loss = {}) {
+CTNN_PER_TARGET [[nodiscard]] constexpr double mean_loss(const Net& net, const Rows& rows, const Loss& loss = {}) {
     static_assert(meta::accepted<detail::learning_complaint<Net, Rows, Loss>>{});
     const auto samples = detail::samples_for<Net>(rows);
     return samples.empty()

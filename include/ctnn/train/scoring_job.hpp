@@ -13,7 +13,7 @@
 #include <cstdint>
 #include <span>
 
-namespace ctnn::detail {
+namespace ctnn::detail::inline CTNN_TARGET {
 
 /// A model as a long job in the compiler holds it.
 template <class Net>
@@ -68,8 +68,8 @@ private:
 /// A function of its own, so that the job's copy of the network is in no frame at run time.
 template <class Net, class Tally>
 constexpr auto score_in_compiler(const Net& net, std::span<const sample_for<Net>> rows, const Tally& tally) {
-    constexpr meta::sentence next_form =
-        meta::require(false, "the compiler cannot score so many rows in one call: use scored<>, or call it at run time");
+    constexpr meta::sentence next_form = meta::require(
+        false, "the compiler cannot score so many rows in one call: use scored<>, or call it at run time");
     meta::require_short<next_form>(rows.size(), {.statements = 52, .operations = 1000 + Net::multiply_adds});
     scoring_job<Net, Tally> job(net, rows, tally);
     job.advance(~std::uint64_t{0});
@@ -87,4 +87,4 @@ constexpr auto score(const Net& net, std::span<const sample_for<Net>> rows, Tall
     return tally.result;
 }
 
-} // namespace ctnn::detail
+} // namespace ctnn::detail::inline CTNN_TARGET

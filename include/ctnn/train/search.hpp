@@ -15,12 +15,12 @@ namespace ctnn {
 /// One starting network for each size: `hidden_sizes<2, 4>([](auto n) { return mlp<13, n, 3>::random(1); })`.
 template <std::size_t... Size>
     requires(sizeof...(Size) > 0)
-[[nodiscard]] constexpr auto hidden_sizes(const auto& make) {
+CTNN_PER_TARGET [[nodiscard]] constexpr auto hidden_sizes(const auto& make) {
     return search_candidates<decltype(make(std::integral_constant<std::size_t, Size>{}))...>{
         {Size...}, boost::hana::make_basic_tuple(make(std::integral_constant<std::size_t, Size>{})...)};
 }
 
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 struct search_kind {
     static constexpr const char* as_declarations = "use CTNN_SEARCHED";
@@ -37,7 +37,7 @@ struct search_kind {
 template <class Staged>
 inline constexpr auto search_outcome = Staged::value.template outcome<Staged::value.winner()>();
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 
 /// The search, run in the compiler. `Rows` is a split. It is a compile error if no network reaches the goal.
 template <const auto& Starts, const auto& Rows, const auto& Goal>

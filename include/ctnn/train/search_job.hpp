@@ -46,7 +46,7 @@ struct search_result {
     std::array<search_trial, Trials> trials;
 };
 
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 /// Tries one network at every rate, and keeps the most accurate outcome.
 template <class Net, class Split, class Goal>
@@ -205,5 +205,5 @@ private:
     std::array<search_trial, sizeof...(Nets) * rates> trials_{};
 };
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 } // namespace ctnn

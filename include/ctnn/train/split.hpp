@@ -23,7 +23,7 @@ struct split_data {
     Validation validation;
 };
 
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 template <class Rows>
 inline constexpr bool is_split = false;
@@ -96,11 +96,11 @@ constexpr auto divided(const Rows& rows, auto is_held) {
     }
 }
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 
 /// Holds out `Held` rows at random, with each class in proportion. Both parts keep the order of the rows.
 template <std::size_t Held, concepts::data Rows>
-[[nodiscard]] constexpr auto stratified_split(const Rows& rows, std::uint64_t seed = 0) {
+CTNN_PER_TARGET [[nodiscard]] constexpr auto stratified_split(const Rows& rows, std::uint64_t seed = 0) {
     static_assert(meta::accepted<detail::split_complaint<Held, Rows>>{});
     meta::require_short<detail::too_many_to_split>(std::size(rows), detail::stratified_cost<detail::sample_of<Rows>>);
     return detail::divided<Held>(
@@ -110,7 +110,7 @@ template <std::size_t Held, concepts::data Rows>
 /// Holds out the last of every `Period` rows: with 5, those whose index % 5 == 4.
 template <std::size_t Period, concepts::data Rows>
     requires(Period > 0)
-[[nodiscard]] constexpr auto split_every(const Rows& rows) {
+CTNN_PER_TARGET [[nodiscard]] constexpr auto split_every(const Rows& rows) {
     constexpr std::size_t held = detail::row_count<Rows> / Period;
     static_assert(meta::accepted<detail::split_complaint<held, Rows>>{});
     meta::require_short<detail::too_many_to_split>(std::size(rows), {.statements = 8, .operations = 200});
@@ -120,7 +120,7 @@ template <std::size_t Period, concepts::data Rows>
 
 /// `stratified_split` for rows counted at run time. It moves the held rows to the end, and returns two spans.
 template <concepts::data Rows>
-[[nodiscard]] constexpr auto split_in_place(Rows& rows, std::size_t held, std::uint64_t seed = 0) {
+CTNN_PER_TARGET [[nodiscard]] constexpr auto split_in_place(Rows& rows, std::size_t held, std::uint64_t seed = 0) {
     using sample = detail::sample_of<Rows>;
     const std::span<sample> all(std::data(rows), std::size(rows));
     detail::stratified_choice<sample> is_held(all, held < all.size() ? held : all.size(), seed);

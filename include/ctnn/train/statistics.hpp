@@ -1,6 +1,6 @@
 // The extremes, the mean and the variance of each input of a data set.
-// Technique: the sums are in double, and of each row's difference from the first, so a feature that lies far from zero or
-// drifts in order loses nothing (the shifted algorithm of Chan, Golub and LeVeque, 1983).
+// Technique: the sums are in double, and of each row's difference from the first, so a feature that lies far from zero
+// or drifts in order loses nothing (the shifted algorithm of Chan, Golub and LeVeque, 1983).
 #pragma once
 
 #include <ctnn/math/map.hpp>
@@ -12,7 +12,7 @@
 #include <cstdint>
 #include <utility>
 
-namespace ctnn::detail {
+namespace ctnn::detail::inline CTNN_TARGET {
 
 template <class T, std::size_t Size>
 struct input_extremes {
@@ -65,8 +65,9 @@ private:
         widen(first, samples[0].input.data());
         for (const auto& row : samples) {
             widen(x, row.input.data());
-            math::map(mean, [](const auto& sum, const auto& v, const auto& origin) { return sum + (v - origin); }, mean,
-                      x, first);
+            math::map(
+                mean, [](const auto& sum, const auto& v, const auto& origin) { return sum + (v - origin); }, mean, x,
+                first);
             math::map(
                 variance,
                 [](const auto& sum, const auto& v, const auto& origin) { return sum + (v - origin) * (v - origin); },
@@ -94,4 +95,4 @@ private:
     }
 };
 
-} // namespace ctnn::detail
+} // namespace ctnn::detail::inline CTNN_TARGET

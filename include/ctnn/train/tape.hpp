@@ -22,7 +22,7 @@
 #include <type_traits>
 #include <utility>
 
-namespace ctnn::detail {
+namespace ctnn::detail::inline CTNN_TARGET {
 
 /// For each tensor, whether any parameter that learns has a say in it. Only those need a gradient.
 template <class Graph>
@@ -84,7 +84,8 @@ class tape<Graph, InLanes, std::index_sequence<I...>> {
 public:
     static constexpr bool stochastic = !meta::all_of<!concepts::stochastic<node<I + 1>>...>;
 
-    /// Whether `backward` may be given the weights as their own gradient. A tied table is read again after it is added to.
+    /// Whether `backward` may be given the weights as their own gradient. A tied table is read again after it is added
+    /// to.
     static constexpr bool descends_in_place = total_of(Graph::facts, &node_facts::tied) == 0;
 
     typename Graph::tensors outputs;
@@ -203,4 +204,4 @@ public:
     using backward = meta::walk<backward_through, hana::basic_tuple<node<Graph::depth - I>...>>;
 };
 
-} // namespace ctnn::detail
+} // namespace ctnn::detail::inline CTNN_TARGET

@@ -16,7 +16,7 @@
 #include <cstdint>
 
 namespace ctnn {
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 template <bool InLanes, class Net, class Recipe>
 constexpr training_result<Net> train_to_end(const Net& start, const auto& rows, const Recipe& recipe, auto& progress) {
@@ -48,13 +48,13 @@ struct training_kind {
     };
 };
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 
 /// Trains at run time, or in one constant expression if the job is short. `progress` hears of each epoch.
 template <concepts::network Net, concepts::training_data Rows, concepts::recipe Recipe,
           std::invocable<const epoch_report&> Progress = detail::no_progress>
-[[nodiscard]] constexpr training_result<Net> train(const Net& start, const Rows& rows, const Recipe& recipe,
-                                                   Progress progress = {}) {
+CTNN_PER_TARGET [[nodiscard]] constexpr training_result<Net> train(const Net& start, const Rows& rows,
+                                                                   const Recipe& recipe, Progress progress = {}) {
     static_assert(meta::accepted<detail::training_complaint<Net, Rows, Recipe>>{});
     if (__builtin_is_constant_evaluated()) {
         return detail::train_to_end<true>(start, rows, recipe, progress);

@@ -20,7 +20,7 @@
 #include <span>
 #include <type_traits>
 
-namespace ctnn::detail {
+namespace ctnn::detail::inline CTNN_TARGET {
 
 struct no_progress {
     constexpr void operator()(const epoch_report& /*report*/) const {}
@@ -290,4 +290,4 @@ private:
     training_result<Net> result_;
 };
 
-} // namespace ctnn::detail
+} // namespace ctnn::detail::inline CTNN_TARGET

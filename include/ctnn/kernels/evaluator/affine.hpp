@@ -9,7 +9,7 @@
 #include <type_traits>
 #include <utility>
 
-namespace ctnn::kernels::evaluator {
+namespace ctnn::kernels::inline CTNN_TARGET::evaluator {
 
 /// The rows of a plain table, each converted when it is asked for.
 template <class Table>
@@ -43,9 +43,9 @@ constexpr math::values<T, sizeof...(I)> row_dots(const auto& rows, const auto& d
 #endif
 }
 
-} // namespace ctnn::kernels::evaluator
+} // namespace ctnn::kernels::inline CTNN_TARGET::evaluator
 
-namespace ctnn::kernels::evaluator::in_lanes {
+namespace ctnn::kernels::inline CTNN_TARGET::evaluator::in_lanes {
 
 template <std::size_t First, std::size_t Bias, class Y, class Table, class X>
     requires Table::in_lanes
@@ -80,9 +80,9 @@ constexpr void add_affine_gradient(Table& gradient, const X& x, const typename T
     add_multiples<First, Bias>(gradient.at, x.at, delta, std::make_index_sequence<X::count>{});
 }
 
-} // namespace ctnn::kernels::evaluator::in_lanes
+} // namespace ctnn::kernels::inline CTNN_TARGET::evaluator::in_lanes
 
-namespace ctnn::kernels::evaluator {
+namespace ctnn::kernels::inline CTNN_TARGET::evaluator {
 
 template <std::size_t First, std::size_t Bias, class Table>
 constexpr void affine(auto& y, const Table& table, const auto& x, const auto& finish) {
@@ -105,4 +105,4 @@ constexpr void add_affine_gradient(auto& gradient, const X& x, const auto& delta
     }
 }
 
-} // namespace ctnn::kernels::evaluator
+} // namespace ctnn::kernels::inline CTNN_TARGET::evaluator

@@ -10,16 +10,19 @@
 #include <cstdint>
 #include <utility>
 
-namespace ctnn::kernels::evaluator {
+namespace ctnn::kernels::inline CTNN_TARGET::evaluator {
 
 template <class Table, class T, std::size_t... I>
 constexpr void draw_block(Table& table, std::size_t first, math::random_numbers& random, T limit,
                           std::index_sequence<I...> /*lanes*/) {
     constexpr std::size_t width = sizeof...(I);
     using words = math::vector<std::uint64_t, width>;
-    const auto whole = __builtin_convertvector(random.next(words{(I + 1)...}, width) >> 40U, math::vector<std::int32_t, width>);
-    const auto drawn = __builtin_bit_cast(padded<T, width>, __builtin_convertvector(whole - 0x800000, math::vector<T, width>) * (limit / 0x800000));
-    static_cast<void>(all_at_once{(table.at[(first + I) / Table::columns].at[(first + I) % Table::columns] = drawn.row.at[I], 0)...});
+    const auto whole =
+        __builtin_convertvector(random.next(words{(I + 1)...}, width) >> 40U, math::vector<std::int32_t, width>);
+    const auto drawn = __builtin_bit_cast(
+        padded<T, width>, __builtin_convertvector(whole - 0x800000, math::vector<T, width>) * (limit / 0x800000));
+    static_cast<void>(
+        all_at_once{(table.at[(first + I) / Table::columns].at[(first + I) % Table::columns] = drawn.row.at[I], 0)...});
 }
 
 template <class Table, class T>
@@ -37,4 +40,4 @@ constexpr void draw_uniform(Table& table, std::size_t rows, math::random_numbers
     }
 }
 
-} // namespace ctnn::kernels::evaluator
+} // namespace ctnn::kernels::inline CTNN_TARGET::evaluator

@@ -12,7 +12,7 @@
 #include <type_traits>
 #include <utility>
 
-namespace ctnn::kernels::evaluator {
+namespace ctnn::kernels::inline CTNN_TARGET::evaluator {
 
 /// A row with the size of its vector, so that one `bit_cast` turns the vector into it.
 template <class T, std::size_t Count>
@@ -129,10 +129,10 @@ constexpr auto dot(const Row& a, const auto& b) {
     return folded<Row::count>::sum(products.at);
 }
 
-} // namespace ctnn::kernels::evaluator
+} // namespace ctnn::kernels::inline CTNN_TARGET::evaluator
 
 /// For operands that are vectors already. Overload resolution picks these, which spares the evaluator a call.
-namespace ctnn::kernels::evaluator::in_lanes {
+namespace ctnn::kernels::inline CTNN_TARGET::evaluator::in_lanes {
 
 template <class Result, class... Rows>
     requires(math::lanes<Result> || (math::lanes<Rows> || ...))
@@ -146,4 +146,4 @@ constexpr void map(Result& result, const auto& formula, const Rows&... rows) {
     }
 }
 
-} // namespace ctnn::kernels::evaluator::in_lanes
+} // namespace ctnn::kernels::inline CTNN_TARGET::evaluator::in_lanes

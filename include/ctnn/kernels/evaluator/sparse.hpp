@@ -7,7 +7,7 @@
 
 #include <cstddef>
 
-namespace ctnn::kernels::evaluator {
+namespace ctnn::kernels::inline CTNN_TARGET::evaluator {
 
 template <class Sparse, class Y, class Table>
 constexpr void sparse_affine(Y& y, const Table& table, const auto* x, const auto& finish) {
@@ -26,4 +26,4 @@ constexpr void sparse_affine(Y& y, const Table& table, const auto* x, const auto
     evaluator::map(y, finish, y);
 }
 
-} // namespace ctnn::kernels::evaluator
+} // namespace ctnn::kernels::inline CTNN_TARGET::evaluator

@@ -14,7 +14,7 @@
 #include <cstddef>
 #include <utility>
 
-namespace ctnn::kernels::scalar_core {
+namespace ctnn::kernels::inline CTNN_TARGET::scalar_core {
 
 template <class T, std::size_t... K>
 [[gnu::always_inline]] inline auto load_columns(const T* row) {
@@ -44,7 +44,8 @@ template <std::size_t Columns, std::size_t... K, class T, std::size_t Count>
 
 /// A copy that no store can change, so that it stays in registers.
 template <class T, std::size_t... I>
-[[gnu::always_inline]] inline math::values<T, sizeof...(I)> held_copy(const T* x, std::index_sequence<I...> /*inputs*/) {
+[[gnu::always_inline]] inline math::values<T, sizeof...(I)> held_copy(const T* x,
+                                                                      std::index_sequence<I...> /*inputs*/) {
     return {x[I]...};
 }
 
@@ -71,8 +72,8 @@ template <std::size_t Columns, std::size_t Count, class T>
 
 /// The definition with sizes known only at run time: one small function for every layer, where size matters most.
 template <class T>
-[[gnu::noinline, gnu::flatten]] void rolled_affine(T* y, const T* weights, const T* x, std::size_t inputs, std::size_t columns,
-                                     std::size_t bias) {
+[[gnu::noinline, gnu::flatten]] void rolled_affine(T* y, const T* weights, const T* x, std::size_t inputs,
+                                                   std::size_t columns, std::size_t bias) {
     for (const T* end = y + columns; y != end; ++weights) {
         const auto product = [=](std::size_t i) { return math::times(weights[i * columns], x[i]); };
         *y++ = math::ordered_sum(inputs, product) + weights[bias];
@@ -104,10 +105,12 @@ template <std::size_t First, std::size_t Bias, class Table, class X>
             add_groups<columns, odd>(y.at, weights, x.at, 1);
         }
         if constexpr (inputs >= math::group_size) {
-            add_groups<columns, math::group_size>(y.at, weights + (odd * columns), x.at + odd, inputs / math::group_size);
+            add_groups<columns, math::group_size>(y.at, weights + (odd * columns), x.at + odd,
+                                                  inputs / math::group_size);
         }
-        scalar_core::map(y, [&](const auto& total, const auto& bias) { return finish(total + bias); }, y, table.at[Bias]);
+        scalar_core::map(
+            y, [&](const auto& total, const auto& bias) { return finish(total + bias); }, y, table.at[Bias]);
     }
 }
 
-} // namespace ctnn::kernels::scalar_core
+} // namespace ctnn::kernels::inline CTNN_TARGET::scalar_core

@@ -6,10 +6,10 @@
 #include <ctnn/definitions/rows.hpp>
 #include <ctnn/kernels/targets.hpp>
 
-namespace ctnn::kernels::scalar_core {
+namespace ctnn::kernels::inline CTNN_TARGET::scalar_core {
 
 [[gnu::flatten]] inline void map(auto& result, const auto& formula, const auto&... rows) {
     definitions::map(result, formula, rows...);
 }
 
-} // namespace ctnn::kernels::scalar_core
+} // namespace ctnn::kernels::inline CTNN_TARGET::scalar_core

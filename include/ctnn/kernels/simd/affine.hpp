@@ -12,7 +12,7 @@
 #include <cstddef>
 #include <utility>
 
-namespace ctnn::kernels::simd {
+namespace ctnn::kernels::inline CTNN_TARGET::simd {
 
 /// A group's sums must fit the registers; the totals are touched once a group, and may wait in memory. Registers as
 /// wide as a cache line outrun the cache, which is fastest when a panel spans whole rows and so reads straight through.
@@ -79,4 +79,4 @@ template <std::size_t First, std::size_t Bias, class Table, class X>
     }
 }
 
-} // namespace ctnn::kernels::simd
+} // namespace ctnn::kernels::inline CTNN_TARGET::simd

@@ -14,7 +14,7 @@
 #include <cstddef>
 #include <utility>
 
-namespace ctnn::kernels::simd {
+namespace ctnn::kernels::inline CTNN_TARGET::simd {
 
 /// dots[i] = table[First + i] · delta. Rows are turned into columns first, so that each lane adds in ctnn's order.
 /// Loads may run on into the next row.
@@ -93,4 +93,4 @@ template <std::size_t First, std::size_t Bias, class Table, class X>
     }
 }
 
-} // namespace ctnn::kernels::simd
+} // namespace ctnn::kernels::inline CTNN_TARGET::simd

@@ -11,7 +11,7 @@
 #include <cstddef>
 #include <utility>
 
-namespace ctnn::kernels::simd {
+namespace ctnn::kernels::inline CTNN_TARGET::simd {
 
 /// With SSE's few and narrow registers, a batch pays only where single calls would leave lanes idle.
 constexpr bool batch_pays(std::size_t multiply_adds) {
@@ -71,12 +71,12 @@ template <std::size_t Samples, std::size_t Count, class Offsets, class T>
     constexpr std::size_t rest = Count % neurons;
     for (std::size_t n = 0; n < Count - rest; n += neurons) {
         affine_of_neurons<Samples, Offsets>(y, y_stride, table, first + n, x, finish,
-                                           std::make_index_sequence<2 * neurons>{});
+                                            std::make_index_sequence<2 * neurons>{});
     }
     if constexpr (rest != 0) {
         affine_of_neurons<Samples, Offsets>(y, y_stride, table, first + Count - rest, x, finish,
-                                           std::make_index_sequence<2 * rest>{});
+                                            std::make_index_sequence<2 * rest>{});
     }
 }
 
-} // namespace ctnn::kernels::simd
+} // namespace ctnn::kernels::inline CTNN_TARGET::simd

@@ -11,7 +11,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace ctnn::kernels::simd {
+namespace ctnn::kernels::inline CTNN_TARGET::simd {
 
 /// For registers of `Bytes` bytes.
 template <class Conv, std::size_t Bytes = math::register_bytes, class T = typename Conv::value_type>
@@ -80,4 +80,4 @@ template <class Conv>
 inline constexpr std::size_t convolution_bytes =
     (flat_convolution<Conv, 16>::pays ? sizeof(flat_convolution<Conv, 64>) : 0) + sizeof(one_position<Conv>);
 
-} // namespace ctnn::kernels::simd
+} // namespace ctnn::kernels::inline CTNN_TARGET::simd

@@ -10,7 +10,7 @@
 #include <cstddef>
 #include <utility>
 
-namespace ctnn::kernels::simd {
+namespace ctnn::kernels::inline CTNN_TARGET::simd {
 
 /// to[i] = from[i * Stride], for `Count` numbers. Nothing beyond the last is read.
 template <std::size_t Stride, std::size_t Count, class T>
@@ -137,8 +137,8 @@ private:
     template <std::size_t Axis, std::size_t... First>
     [[gnu::always_inline]] static void deal_line(T* to, const T* from, std::index_sequence<First...> /*remainders*/) {
         constexpr auto axis = window.axes[Axis];
-        (copy_every<axis.stride, ((axis.input - First - 1) / axis.stride) + 1>(
-             to + index_of<Axis>(axis.before + First), from + First),
+        (copy_every<axis.stride, ((axis.input - First - 1) / axis.stride) + 1>(to + index_of<Axis>(axis.before + First),
+                                                                               from + First),
          ...);
     }
 
@@ -157,4 +157,4 @@ private:
     }
 };
 
-} // namespace ctnn::kernels::simd
+} // namespace ctnn::kernels::inline CTNN_TARGET::simd

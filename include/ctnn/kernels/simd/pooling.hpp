@@ -11,7 +11,7 @@
 #include <cstddef>
 #include <utility>
 
-namespace ctnn::kernels::simd {
+namespace ctnn::kernels::inline CTNN_TARGET::simd {
 
 /// For registers of `Width` lanes.
 template <class Pool, std::size_t Width>
@@ -40,7 +40,8 @@ public:
     static constexpr bool pays = is_global || (flat::pays && window.taps <= 256);
 
     /// y = finish(combine(combine(first tap, second tap), ...)), where padding counts as `padding`.
-    [[gnu::flatten]] static void forward(auto& scratch, T* y, const T* x, T padding, const auto& combine, const auto& finish) {
+    [[gnu::flatten]] static void forward(auto& scratch, T* y, const T* x, T padding, const auto& combine,
+                                         const auto& finish) {
         if constexpr (is_global) {
             across_channels(y, x, combine, finish);
         } else {
@@ -70,24 +71,23 @@ private:
     }
 
     [[gnu::always_inline]] static void across_channels(T* y, const T* x, const auto& combine, const auto& finish) {
-        for_each_block<T, channels>(
-            [&]<std::size_t Rows>(block<T, Rows> rows) CTNN_DETAIL_FLATTEN {
-                constexpr std::size_t side = turned_at_once<T, Rows, math::group_size>;
-                constexpr std::size_t head = ((window.taps - 1) % side) + 1;
-                const auto columns_at = [&](std::size_t tap) CTNN_DETAIL_FLATTEN {
-                    return load_as_columns<Rows, window.taps>(x + (rows.first * window.taps) + tap,
-                                                                            std::make_index_sequence<side>{});
-                };
-                auto columns = columns_at(0);
-                auto pooled = columns.at[0];
-                const auto take = [&](std::size_t k) CTNN_DETAIL_FLATTEN { pooled = combine(pooled, columns.at[k]); };
-                repeat<true>(1, head, 1, take);
-                for (std::size_t tap = head; tap < window.taps; tap += side) {
-                    columns = columns_at(tap);
-                    repeat<true>(0, side, 1, take);
-                }
-                rows.store(y, finish(pooled));
-            });
+        for_each_block<T, channels>([&]<std::size_t Rows>(block<T, Rows> rows) CTNN_DETAIL_FLATTEN {
+            constexpr std::size_t side = turned_at_once<T, Rows, math::group_size>;
+            constexpr std::size_t head = ((window.taps - 1) % side) + 1;
+            const auto columns_at = [&](std::size_t tap) CTNN_DETAIL_FLATTEN {
+                return load_as_columns<Rows, window.taps>(x + (rows.first * window.taps) + tap,
+                                                          std::make_index_sequence<side>{});
+            };
+            auto columns = columns_at(0);
+            auto pooled = columns.at[0];
+            const auto take = [&](std::size_t k) CTNN_DETAIL_FLATTEN { pooled = combine(pooled, columns.at[k]); };
+            repeat<true>(1, head, 1, take);
+            for (std::size_t tap = head; tap < window.taps; tap += side) {
+                columns = columns_at(tap);
+                repeat<true>(0, side, 1, take);
+            }
+            rows.store(y, finish(pooled));
+        });
     }
 };
 
@@ -123,4 +123,4 @@ template <class Pool, class T = typename Pool::value_type>
 inline constexpr std::size_t pooling_bytes =
     flat_pooling<Pool, 16 / sizeof(T)>::pays ? sizeof(flat_pooling<Pool, 64 / sizeof(T)>) : 0;
 
-} // namespace ctnn::kernels::simd
+} // namespace ctnn::kernels::inline CTNN_TARGET::simd

@@ -10,7 +10,7 @@
 
 #include <cstddef>
 
-namespace ctnn::kernels::simd {
+namespace ctnn::kernels::inline CTNN_TARGET::simd {
 
 template <class Result>
 [[gnu::flatten]] inline void map(Result& result, const auto& formula, const auto&... rows) {
@@ -22,8 +22,9 @@ template <class Row>
 [[gnu::always_inline]] inline auto sum(const Row& x) {
     const auto group = [&]<std::size_t Count>(terms<Count>, std::size_t first) __attribute__((always_inline)) {
         auto total = x.at[first];
-        repeat<true>(1, Count, 1,
-                     [&](std::size_t k) __attribute__((always_inline)) { total = math::added(total, x.at[first + k]); });
+        repeat<true>(1, Count, 1, [&](std::size_t k) __attribute__((always_inline)) {
+            total = math::added(total, x.at[first + k]);
+        });
         return total;
     };
     return sum_of_groups<Row::count, (Row::count <= 64)>(group);
@@ -40,4 +41,4 @@ template <class Row>
     }
 }
 
-} // namespace ctnn::kernels::simd
+} // namespace ctnn::kernels::inline CTNN_TARGET::simd

@@ -9,7 +9,7 @@
 #include <cstddef>
 #include <utility>
 
-namespace ctnn::kernels::simd {
+namespace ctnn::kernels::inline CTNN_TARGET::simd {
 
 template <class Sparse, class T, std::size_t Width>
 class straight_bands {
@@ -77,4 +77,4 @@ template <class Sparse, class Y, class T>
     }
 }
 
-} // namespace ctnn::kernels::simd
+} // namespace ctnn::kernels::inline CTNN_TARGET::simd

@@ -12,7 +12,7 @@
 #include <cstddef>
 #include <utility>
 
-namespace ctnn::kernels::simd {
+namespace ctnn::kernels::inline CTNN_TARGET::simd {
 
 /// In each run of `Run` lanes, interleaves the first halves of two vectors, or with `Half` 1 their second halves.
 template <std::size_t Run, std::size_t Half, std::size_t... Lane>
@@ -86,7 +86,7 @@ template <std::size_t Rows, std::size_t Columns, class T>
     constexpr std::size_t side = turned_at_once<T, height, (Columns < 8 ? std::bit_floor(Columns) : 8)>;
     if constexpr (side == 1 || height > Rows || side > Columns) { // One side is a batch, and so whole registers.
         gather_transposed<Rows, Columns>(to, from,
-                                                 std::make_index_sequence<math::processor_width<T, Rows * Columns>>{});
+                                         std::make_index_sequence<math::processor_width<T, Rows * Columns>>{});
     } else {
         const auto turn = [&]<std::size_t... K>(std::size_t r, std::size_t c, std::index_sequence<K...> columns) {
             const auto turned = load_as_columns<height, Columns>(from + (r * Columns) + c, columns);
@@ -101,4 +101,4 @@ template <std::size_t Rows, std::size_t Columns, class T>
     }
 }
 
-} // namespace ctnn::kernels::simd
+} // namespace ctnn::kernels::inline CTNN_TARGET::simd

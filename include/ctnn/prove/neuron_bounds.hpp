@@ -13,7 +13,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace ctnn::detail {
+namespace ctnn::detail::inline CTNN_TARGET {
 
 /// The parts of the neurons that no region changes, apart from their weights.
 template <math::scalar T, std::size_t Neurons>
@@ -48,8 +48,8 @@ struct rounding_rule {
 };
 
 /// `Additions` bounds the additions that any one number passes through in the prover's own sums.
-template <math::scalar T, std::size_t Neurons, std::size_t Steps, std::size_t Widest, std::size_t Additions>
-struct worksheet {
+template <math::scalar T, std::size_t Neurons, std::size_t Layers, std::size_t Widest, std::size_t Additions>
+struct neuron_bounds {
     using value_type = T;
     using precision = math::precision<T>;
 
@@ -64,9 +64,9 @@ struct worksheet {
     double slack[Neurons];        ///< The sum is within this of Σ weight × value + bias.
     math::line lines[Neurons][2]; ///< The value lies between these two, as functions of Σ weight × value.
 
-    /// A step lists its neurons that are not always zero from its own first index up to `live_end`.
+    /// A layer lists its neurons that are not always zero from its own first index up to `live_end`.
     std::size_t live[Neurons];
-    std::size_t live_end[Steps];
+    std::size_t live_end[Layers];
 
     double multiplier[Neurons]; ///< Of each value, in the expression that a backward walk is bounding.
     double influence[Neurons];  ///< The multiplier that each live neuron had in the last walk.
@@ -124,4 +124,4 @@ struct worksheet {
     }
 };
 
-} // namespace ctnn::detail
+} // namespace ctnn::detail::inline CTNN_TARGET

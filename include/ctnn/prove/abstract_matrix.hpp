@@ -1,18 +1,18 @@
-// The step of a layer that is one matrix. It keeps the weights three ways, each with lanes along the row that a walk
-// reads: by input, by input without their signs, and by neuron.
-// Technique: ranges as centres and radii turn interval arithmetic into two matrix products, of W and of |W|.
+// The abstraction of a layer that is one matrix. It keeps the weights three ways, each with lanes along the row that a
+// walk reads: by input, by input without their signs, and by neuron. Technique: ranges as centres and radii turn
+// interval arithmetic into two matrix products, of W and of |W|.
 #pragma once
 
 #include <ctnn/kernels/combination.hpp>
-#include <ctnn/prove/steps.hpp>
+#include <ctnn/prove/abstract_layer.hpp>
 
 #include <cstddef>
 #include <cstdint>
 
-namespace ctnn::detail {
+namespace ctnn::detail::inline CTNN_TARGET {
 
 template <class Node, class Own, class Source>
-class matrix_step : public step_defaults<Own> {
+class abstract_matrix : public abstract_layer<Own> {
     static constexpr std::size_t inputs = Node::layer::matrix_inputs;
     static constexpr std::size_t repeats = Source::size / inputs;
     static constexpr std::size_t width = Own::size / repeats;
@@ -86,7 +86,7 @@ public:
             const auto passed = by_neuron_.combined(work.picks, first, end, Own::first + (repeat * width));
             const std::size_t origin = Source::first + (repeat * inputs);
             if (repeats == 1 && __builtin_is_constant_evaluated()) { // Only here is it cheaper to skip the dead.
-                for (std::size_t k = origin, last = work.live_end[Source::step]; k < last; ++k) {
+                for (std::size_t k = origin, last = work.live_end[Source::position]; k < last; ++k) {
                     work.multiplier[work.live[k]] += passed.at[work.live[k] - origin];
                 }
             } else {
@@ -117,7 +117,7 @@ private:
     static constexpr auto weighed(const auto& rows, auto& work, std::size_t repeat, const auto& factor) {
         const std::size_t origin = Source::first + (repeat * inputs);
         std::size_t count = 0;
-        for (std::size_t k = Source::first; k < work.live_end[Source::step]; ++k) {
+        for (std::size_t k = Source::first; k < work.live_end[Source::position]; ++k) {
             if (repeats == 1 || work.live[k] - origin < inputs) {
                 work.picks[count++] = {work.live[k], factor(work.live[k])};
             }
@@ -131,4 +131,4 @@ private:
     kernels::combinable_rows<width, inputs> by_neuron_;
 };
 
-} // namespace ctnn::detail
+} // namespace ctnn::detail::inline CTNN_TARGET

@@ -1,4 +1,5 @@
-// Bounds on every neuron over one region, by backward linear relaxation (CROWN, or DeepPoly).
+// Bounds on every neuron over one region, by backward linear relaxation. The method is CROWN (Zhang et al., 2018),
+// which Singh et al. (2019) found as DeepPoly.
 // Technique: to bound an expression from below, replace each neuron in it by its lower line where its multiplier is
 // positive and its upper line elsewhere, last layer first, until only inputs are left. What cancels on the way stays
 // cancelled, which is what intervals miss.
@@ -12,7 +13,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace ctnn::detail {
+namespace ctnn::detail::inline CTNN_TARGET {
 
 /// Up to this many inputs are split in turn. With more the prover splits neurons, which ends a hinge's loss at once,
 /// but only lessens a curve's.
@@ -32,16 +33,16 @@ struct no_splits {
     static constexpr neuron_split at[1]{};
 };
 
-enum class enclosure_state : std::uint8_t { unfinished, bounded, unbounded, empty };
+enum class crown_state : std::uint8_t { unfinished, bounded, unbounded, empty };
 
 template <class Circuit>
-class enclosure : public Circuit::work_type {
+class crown : public Circuit::work_type {
     using T = typename Circuit::network_type::value_type;
     static constexpr std::size_t inputs = Circuit::inputs;
     static constexpr std::size_t tracked = inputs < few_inputs<Circuit> ? inputs : few_inputs<Circuit>;
 
 public:
-    enclosure_state state;
+    crown_state state;
 
     /// The inputs that vary, if they are few, and what each adds to the range of each tightened sum.
     std::size_t axes[tracked];
@@ -69,43 +70,43 @@ public:
         axis_count = axis_count <= tracked ? axis_count : 0;
         this->exact = exactly;
         this->effort += 2 * Circuit::neurons + (40 * inputs);
-        step_ = 0;
+        layer_ = 0;
         next_ = 0;
         this->live_end[0] = 0;
-        state = circuit.constants.overflows ? enclosure_state::unbounded : enclosure_state::unfinished;
+        state = circuit.constants.overflows ? crown_state::unbounded : crown_state::unfinished;
     }
 
-    /// By how much the step that `advance` is about to enclose is too long to end a stage that is full.
+    /// By how much the layer that `advance` is about to enclose is too long to end a stage that is full.
     [[nodiscard]] constexpr std::uint64_t upcoming_excess() const {
-        const bool is_next = next_ == Circuit::facts[step_].end && step_ + 1 < Circuit::step_count;
-        const std::uint64_t cost = is_next ? Circuit::facts[step_ + 1].effort : 0;
+        const bool is_next = next_ == Circuit::facts[layer_].end && layer_ + 1 < Circuit::layer_count;
+        const std::uint64_t cost = is_next ? Circuit::facts[layer_ + 1].effort : 0;
         return cost > stage_margin ? cost - stage_margin : 0;
     }
 
-    /// Goes on until it is finished, `effort` has passed `limit`, or a long step is next, which may need a new stage.
+    /// Goes on until it is finished, `effort` has passed `limit`, or a long layer is next, which may need a new stage.
     constexpr void advance(const Circuit& circuit, std::uint64_t limit) {
         const std::uint64_t start = this->effort;
-        while (state == enclosure_state::unfinished && this->effort < limit) {
-            const step_facts& facts = Circuit::facts[step_];
+        while (state == crown_state::unfinished && this->effort < limit) {
+            const layer_facts& facts = Circuit::facts[layer_];
             // A neuron that does not bend keeps the range that it inherited, unless rounding has begun to matter.
-            const bool wanted = circuit.feeds_intervals[step_] || this->exact;
-            while (next_ < facts.end && this->effort < limit && state == enclosure_state::unfinished) {
+            const bool wanted = circuit.feeds_intervals[layer_] || this->exact;
+            while (next_ < facts.end && this->effort < limit && state == crown_state::unfinished) {
                 bound_neuron(circuit, next_++, facts, wanted);
             }
-            if (next_ < facts.end || state != enclosure_state::unfinished ||
+            if (next_ < facts.end || state != crown_state::unfinished ||
                 (this->effort != start && upcoming_excess() != 0)) {
                 return;
             }
-            if (++step_ == Circuit::step_count) {
-                state = enclosure_state::bounded;
+            if (++layer_ == Circuit::layer_count) {
+                state = crown_state::bounded;
             } else {
-                this->live_end[step_] = next_;
-                state = Circuit::calls[step_].enclose(circuit, *this) ? state : enclosure_state::unbounded;
+                this->live_end[layer_] = next_;
+                state = Circuit::calls[layer_].enclose(circuit, *this) ? state : crown_state::unbounded;
             }
         }
     }
 
-    /// A lower bound on `total` + Σ multiplier × value, over the steps before `end`. It clears the multipliers.
+    /// A lower bound on `total` + Σ multiplier × value, over the layers before `end`. It clears the multipliers.
     /// The bound is linear in the inputs, with `influence` as factors, and this is its least value in the region.
     template <class Splits = no_splits>
     constexpr double walk_back(const Circuit& circuit, std::size_t end, double total, const Splits& splits = {}) {
@@ -159,7 +160,7 @@ public:
                 this->point[i] = i == axis ? 1 : 0;
             }
             leverage_[axis] = 1;
-            for (std::size_t s = 1; s < Circuit::step_count && Circuit::facts[s].has_sums; ++s) {
+            for (std::size_t s = 1; s < Circuit::layer_count && Circuit::facts[s].has_sums; ++s) {
                 Circuit::calls[s].evaluate(circuit, *this);
                 double total = 0x1p-100;
                 for (std::size_t i = Circuit::facts[s].first; i < Circuit::facts[s].end; ++i) {
@@ -176,7 +177,7 @@ public:
     }
 
     /// Whether the activation of a neuron is not one line over its range.
-    [[nodiscard]] constexpr bool bends(const Circuit& circuit, std::size_t neuron, const step_facts& facts) const {
+    [[nodiscard]] constexpr bool bends(const Circuit& circuit, std::size_t neuron, const layer_facts& facts) const {
         return facts.curved ||
                (this->sum[neuron].lower < 0 && this->sum[neuron].upper > 0 && circuit.constants.hinge[neuron] != 1);
     }
@@ -189,7 +190,7 @@ private:
     /// More than all that a walk can lose to underflow.
     static constexpr double own_underflow = 0x1p-400;
 
-    constexpr void bound_neuron(const Circuit& circuit, std::size_t i, const step_facts& facts, bool wanted) {
+    constexpr void bound_neuron(const Circuit& circuit, std::size_t i, const layer_facts& facts, bool wanted) {
         const math::range& z = this->sum[i];
         const double slope = circuit.constants.hinge[i];
         const bool rectified = slope == 0 && !facts.curved;
@@ -200,24 +201,24 @@ private:
             // The end that is nearer to zero first: if it passes zero, the other no longer matters.
             const double side = z.upper < -z.lower ? -1 : 1;
             tighten(circuit, i, side);
-            if (step_ > 1 && (wanted || bends(circuit, i, facts))) {
+            if (layer_ > 1 && (wanted || bends(circuit, i, facts))) {
                 tighten(circuit, i, -side);
             }
         }
         this->effort += 8;
         if (z.lower > z.upper) {
-            state = enclosure_state::empty;
+            state = crown_state::empty;
         } else if (rectified && z.upper <= 0) {
             this->value[i] = {0, 0};
         } else {
             const relaxation found =
-                facts.has_sums ? Circuit::calls[step_].relax(z, slope) : relaxation{z, level_lines(z)};
+                facts.has_sums ? Circuit::calls[layer_].relax(z, slope) : relaxation{z, level_lines(z)};
             this->value[i] = found.value;
             this->lines[i][0] = this->folded(found.lines.below, i, circuit.constants.bias[i], 1);
             this->lines[i][1] = this->folded(found.lines.above, i, circuit.constants.bias[i], -1);
-            this->live[this->live_end[step_]++] = i;
+            this->live[this->live_end[layer_]++] = i;
             this->effort += facts.curved ? 4000 : 120;
-            state = found.value.is_bounded() ? state : enclosure_state::unbounded;
+            state = found.value.is_bounded() ? state : crown_state::unbounded;
         }
     }
 
@@ -225,8 +226,9 @@ private:
     constexpr void tighten(const Circuit& circuit, std::size_t i, double side) {
         this->picks[0] = {i, side};
         this->picked = 1;
-        Circuit::calls[step_].spread(circuit, *this);
-        const double least = walk_back(circuit, step_, this->folded({side, 0}, i, circuit.constants.bias[i], 1).offset);
+        Circuit::calls[layer_].spread(circuit, *this);
+        const double least =
+            walk_back(circuit, layer_, this->folded({side, 0}, i, circuit.constants.bias[i], 1).offset);
         this->sum[i].narrow(side > 0 ? math::range{least, 0x1p500} : math::range{-0x1p500, -least});
         for (std::size_t a = 0; a < axis_count; ++a) {
             reach[i][a] += math::times(__builtin_fabs(this->influence[axes[a]]), this->sum[axes[a]].width());
@@ -234,8 +236,8 @@ private:
     }
 
     double leverage_[inputs];
-    std::size_t step_;
+    std::size_t layer_;
     std::size_t next_; ///< The neuron to bound next.
 };
 
-} // namespace ctnn::detail
+} // namespace ctnn::detail::inline CTNN_TARGET

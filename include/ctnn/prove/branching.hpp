@@ -1,17 +1,18 @@
 // Where the last walk lost its tightness, and so what to split next. Only speed depends on it.
-// Technique: a neuron loses the gap between its two lines, times its multiplier in the last walk.
+// Technique: a neuron loses the gap between its two lines, times its multiplier in the last walk. The score is a
+// relative of BaBSR (Bunel et al., 2020).
 #pragma once
 
 #include <ctnn/math/range.hpp>
 #include <ctnn/prove/box.hpp>
-#include <ctnn/prove/enclosure.hpp>
+#include <ctnn/prove/crown.hpp>
 
 #include <cstddef>
 
-namespace ctnn::detail {
+namespace ctnn::detail::inline CTNN_TARGET {
 
 template <class Circuit>
-struct blame {
+struct branching_scores {
     double on_input[Circuit::inputs]{};
     double on_rounding = 0;
     double on_intervals = 0; ///< Layers that have no linear bounds.
@@ -19,14 +20,14 @@ struct blame {
     std::size_t neuron = 0;
     bool curved = false;
 
-    constexpr blame() = default;
+    constexpr branching_scores() = default;
 
-    constexpr blame(const Circuit& circuit, enclosure<Circuit>& work) {
+    constexpr branching_scores(const Circuit& circuit, crown<Circuit>& work) {
         for (std::size_t a = 0; a < work.axis_count; ++a) {
             favour_[a] = math::smaller(work.leverage(circuit, work.axes[a]) * work.sum[work.axes[a]].width(), 0x1p100);
         }
-        for (std::size_t s = 1; s < Circuit::step_count; ++s) {
-            const step_facts& facts = Circuit::facts[s];
+        for (std::size_t s = 1; s < Circuit::layer_count; ++s) {
+            const layer_facts& facts = Circuit::facts[s];
             for (std::size_t k = facts.first; k < work.live_end[s]; ++k) {
                 const std::size_t i = work.live[k];
                 const double size = __builtin_fabs(work.influence[i]);
@@ -43,13 +44,13 @@ struct blame {
     }
 
     /// The axis of a box to cut, or `Circuit::inputs` if none can be. `whole` is the box that it is a part of.
-    [[nodiscard]] constexpr std::size_t worst_axis(const enclosure<Circuit>& work, const auto& box,
+    [[nodiscard]] constexpr std::size_t worst_axis(const crown<Circuit>& work, const auto& box,
                                                    const auto& whole) const {
         std::size_t worst = Circuit::inputs;
         double most = -1;
         for (std::size_t i = 0; i < Circuit::inputs; ++i) {
             const double width = box.width(i);
-            if (width > 0 && box.along(i).magnitude() > 8 * enclosure<Circuit>::precision::tiny) {
+            if (width > 0 && box.along(i).magnitude() > 8 * crown<Circuit>::precision::tiny) {
                 const double direct = math::times(__builtin_fabs(work.influence[i]) * 0.001, width);
                 const double loss =
                     on_input[i] + direct + math::times(on_intervals + on_rounding + 0x1p-900, width / whole.width(i));
@@ -61,8 +62,8 @@ struct blame {
     }
 
 private:
-    static constexpr double gap(const Circuit& circuit, const enclosure<Circuit>& work, std::size_t i,
-                                const step_facts& facts) {
+    static constexpr double gap(const Circuit& circuit, const crown<Circuit>& work, std::size_t i,
+                                const layer_facts& facts) {
         const math::range& z = work.sum[i];
         if (facts.has_sums && !facts.curved) {
             return __builtin_fabs(1 - circuit.constants.hinge[i]) * (z.upper / z.width()) * -z.lower;
@@ -72,7 +73,7 @@ private:
     }
 
     /// The inputs share a neuron's loss as they share the range of its sum.
-    constexpr void add(const enclosure<Circuit>& work, std::size_t i, const step_facts& facts, double loss) {
+    constexpr void add(const crown<Circuit>& work, std::size_t i, const layer_facts& facts, double loss) {
         double whole = 0;
         for (std::size_t a = 0; facts.has_sums && a < work.axis_count; ++a) {
             whole += math::times(work.reach[i][a], favour_[a]);
@@ -93,4 +94,4 @@ private:
     double favour_[few_inputs<Circuit>]{};
 };
 
-} // namespace ctnn::detail
+} // namespace ctnn::detail::inline CTNN_TARGET

@@ -9,10 +9,10 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace ctnn::detail {
+namespace ctnn::detail::inline CTNN_TARGET {
 
 template <class Problem>
-class hunt {
+class falsifier {
 public:
     using input_type = typename Problem::input_type;
 
@@ -21,7 +21,7 @@ public:
     typename Problem::output_type output{};
     std::uint64_t effort = 0;
 
-    constexpr explicit hunt(std::uint64_t seed) : random_(seed) {}
+    constexpr explicit falsifier(std::uint64_t seed) : random_(seed) {}
 
     /// Tries an input from the box of one of the claim's cases. True if it is the best of the round.
     constexpr bool probe(const Problem& problem, std::size_t which, const input_type& x) {
@@ -39,7 +39,7 @@ public:
         return true;
     }
 
-    constexpr void step(const Problem& problem) {
+    constexpr void try_next(const Problem& problem) {
         if (tries_ < draws) {
             ++tries_;
             const std::size_t which = random_.below(Problem::claim_type::case_count);
@@ -89,4 +89,4 @@ private:
     std::size_t case_ = 0;
 };
 
-} // namespace ctnn::detail
+} // namespace ctnn::detail::inline CTNN_TARGET

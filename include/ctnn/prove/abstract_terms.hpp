@@ -1,18 +1,18 @@
-// The step of a layer that lists the terms of each sum, or that only moves numbers.
+// The abstraction of a layer that lists the terms of each sum, or that only moves numbers.
 // Technique: the terms are listed once, into arrays, and every region then reads those.
 #pragma once
 
 #include <ctnn/network/terms.hpp>
-#include <ctnn/prove/steps.hpp>
+#include <ctnn/prove/abstract_layer.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
 
-namespace ctnn::detail {
+namespace ctnn::detail::inline CTNN_TARGET {
 
 template <class Node, class Own, class... Sources>
-class terms_step : public step_defaults<Own> {
+class abstract_terms : public abstract_layer<Own> {
     using layer = typename Node::layer;
     using stated = terms_of<Node>;
 
@@ -55,7 +55,7 @@ public:
         work.effort += effort;
         if constexpr (std::is_same_v<activation, linear> && concepts::has_bounds<Node>) {
             if (work.exact && !has_hinges_) { // Otherwise the layer's intervals are not those of its sums.
-                interval_step<Node, Own, Sources...>{}.enclose(net, constants, work);
+                abstract_intervals<Node, Own, Sources...>{}.enclose(net, constants, work);
             }
         }
         return true;
@@ -88,18 +88,18 @@ private:
     /// What `list_terms` receives.
     template <class Constants>
     struct listing {
-        terms_step& step;
+        abstract_terms& owner;
         Constants& constants;
 
         constexpr void add(std::size_t output, std::size_t source, std::size_t index, double weight) {
-            step.append(output, firsts[source] + index, constants.checked(weight));
+            owner.append(output, firsts[source] + index, constants.checked(weight));
         }
         constexpr void set_bias(std::size_t output, double bias) {
             constants.bias[Own::first + output] = constants.checked(bias);
         }
         constexpr void set_hinge(std::size_t output, double slope) {
             constants.hinge[Own::first + output] = constants.checked(slope);
-            step.has_hinges_ = true;
+            owner.has_hinges_ = true;
         }
     };
 
@@ -126,4 +126,4 @@ private:
     bool has_hinges_ = false;
 };
 
-} // namespace ctnn::detail
+} // namespace ctnn::detail::inline CTNN_TARGET

@@ -6,19 +6,19 @@
 
 #include <ctnn/math/range.hpp>
 #include <ctnn/prove/box.hpp>
-#include <ctnn/prove/enclosure.hpp>
+#include <ctnn/prove/crown.hpp>
 #include <ctnn/prove/margin.hpp>
 #include <ctnn/prove/tuning.hpp>
 
 #include <cstddef>
 
-namespace ctnn::detail {
+namespace ctnn::detail::inline CTNN_TARGET {
 
 template <class Problem>
-class judge {
+class condition_checker {
     using T = typename Problem::value_type;
     using circuit_type = typename Problem::circuit_type;
-    using work_type = enclosure<circuit_type>;
+    using work_type = crown<circuit_type>;
     static constexpr std::size_t inputs = circuit_type::inputs;
     static constexpr std::size_t nodes = Problem::claim_type::needs.nodes;
 
@@ -52,7 +52,7 @@ public:
         margin_[n] = as_margin(node, sum.lower);
         settled.at[n] = margin_[n] > 0;
         if (!settled.at[n]) {
-            improve(work, n, work.walk_back(problem.circuit, circuit_type::step_count, seed(problem, work, n, 1)));
+            improve(work, n, work.walk_back(problem.circuit, circuit_type::layer_count, seed(problem, work, n, 1)));
         }
     }
 
@@ -80,10 +80,10 @@ public:
         for (std::size_t k = 0; k < blend.count; ++k) {
             total += seed(problem, work, blend.parts[k].node, blend.parts[k].share);
         }
-        improve(work, blend.node, work.walk_back(problem.circuit, circuit_type::step_count, total, splits));
+        improve(work, blend.node, work.walk_back(problem.circuit, circuit_type::layer_count, total, splits));
     }
 
-    /// Notes what each part of the blend comes to at the worksheet's point.
+    /// Notes what each part of the blend comes to at the point where the bound is lowest.
     constexpr void measure_blend(const Problem& problem, const work_type& work) {
         for (std::size_t k = 0; k < blend.count; ++k) {
             const condition_node& node = problem.claim.trees.nodes[blend.parts[k].node];
@@ -223,4 +223,4 @@ private:
     double margin_[nodes];
 };
 
-} // namespace ctnn::detail
+} // namespace ctnn::detail::inline CTNN_TARGET
