@@ -22,7 +22,7 @@ option(CTNN_TESTS "With BUILD_TESTING, build the tests (needs Catch2)" ON)
 option(CTNN_PACKAGE_TESTS "With CTNN_TESTS, test the use of ctnn from other projects" ON)
 option(CTNN_BENCHMARKS "With BUILD_TESTING, build the benchmarks" OFF)
 option(CTNN_SANITIZE "Build ctnn's own programs with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
-option(CTNN_BUILD_IMPORTER "Build and install ctnn-import (needs libcsv, CLI11 and fmt)" ON)
+option(CTNN_BUILD_IMPORTER "Build and install ctnn-import (needs CLI11, fmt, libcsv, utf8proc, protobuf and ONNX)" ON)
 
 set(CTNN_ACASXU "$ENV{CTNN_ACASXU}" CACHE PATH "The ACAS Xu benchmark: a folder with instances.csv, onnx/ and vnnlib/")
 

@@ -13,6 +13,7 @@
 
 #include <ctnn/layers/activations.hpp>
 #include <ctnn/layers/arithmetic.hpp>
+#include <ctnn/layers/constant.hpp>
 #include <ctnn/layers/conv.hpp>
 #include <ctnn/layers/dense.hpp>
 #include <ctnn/layers/dropout.hpp>
@@ -27,6 +28,7 @@
 #include <ctnn/layers/rnn.hpp>
 #include <ctnn/layers/scale_shift.hpp>
 #include <ctnn/layers/softmax.hpp>
+#include <ctnn/layers/sparse.hpp>
 #include <ctnn/layers/wrappers.hpp>
 #include <ctnn/mlp.hpp>
 #include <ctnn/network/data_set.hpp>

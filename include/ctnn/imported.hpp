@@ -6,7 +6,6 @@
 #include <ctnn/ctnn.hpp>
 
 #include <ctnn/layers/choices.hpp>
-#include <ctnn/layers/constant.hpp>
 #include <ctnn/layers/functions.hpp>
 #include <ctnn/layers/hyperbolic.hpp>
 #include <ctnn/layers/matmul.hpp>

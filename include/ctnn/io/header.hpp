@@ -11,12 +11,36 @@
 #include <ctnn/network/network.hpp>
 
 #include <algorithm>
+#include <cstddef>
 #include <filesystem>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace ctnn {
+namespace io {
+
+/// Whether ctnn.hpp is enough for a type. Otherwise it needs imported.hpp, which takes more words from those who write
+/// `using namespace ctnn`.
+inline bool needs_only_the_core(std::string_view type) {
+    constexpr std::string_view core =
+        " add add_constant average_pool basic_network clip constant conv dense divide divide_constant dropout"
+        " elementwise elu flatten from frozen gelu gelu_tanh global_average_pool global_max_pool gru input"
+        " input_scaling join join_along kept_blocks layer_norm leaky_relu linear log_softmax log_softmax_along lstm"
+        " lstm_with_cells max_pool multiply multiply_constant named pad pick prelu relu reshape reversed rnn"
+        " scale_shift shared_prelu sigmoid silu slice sliding softmax softmax_along softplus sparse starting_from"
+        " subtract subtract_constant tanh_ tied transpose ";
+    constexpr std::string_view scope = "ctnn::";
+    for (std::size_t at = type.find(scope); at != std::string_view::npos; at = type.find(scope)) {
+        type.remove_prefix(at + scope.size());
+        if (core.find(' ' + std::string(type.substr(0, type.find_first_of("<{,>"))) + ' ') == std::string_view::npos) {
+            return false;
+        }
+    }
+    return true;
+}
+
+} // namespace io
 
 /// True if the header was written, and otherwise `error` says why not.
 struct write_result {
@@ -32,18 +56,19 @@ template <math::scalar T, class... Layers>
         return {io::string_literal(name) + " cannot be the name of a C++ object"};
     }
 
-    std::string text =
-        "// A network written by ctnn. Each table has a line for each input of its layer, then the biases.\n"
-        "#pragma once\n\n#include <ctnn/ctnn.hpp>\n\ninline constexpr ctnn::basic_network<\n    ";
-    text += io::spelling<T>::text();
+    std::string type = "ctnn::basic_network<\n    " + io::spelling<T>::text();
     for (const std::string& layer : {io::spelling<Layers>::text()...}) {
         if (layer.find("{anonymous}") != std::string::npos ||
             layer.find("(anonymous namespace)") != std::string::npos) {
             return {"a header cannot name " + layer + ": move it to a named namespace"};
         }
-        text += ",\n    " + layer;
+        type += ",\n    " + layer;
     }
-    text += ">\n" + std::string(name) + "{\n    ctnn::stored_tables{},\n";
+    std::string text =
+        "// A network written by ctnn. Each table has a line for each input of its layer, then the biases.\n"
+        "#pragma once\n\n#include <ctnn/";
+    text += io::needs_only_the_core(type) ? "ctnn" : "imported";
+    text += ".hpp>\n\ninline constexpr " + type + ">\n" + std::string(name) + "{\n    ctnn::stored_tables{},\n";
 
     std::string error;
     const auto append = [&]<class Node, class Table>(Node /*node*/, const Table& table) {
@@ -64,6 +89,16 @@ template <math::scalar T, class... Layers>
 
     const std::error_code failure = io::replace_file(path, text + "};\n");
     return {failure ? io::cannot_write(path, failure.message()) : ""};
+}
+
+/// Here to be refused.
+template <concepts::model Net>
+    requires requires(const Net& net) { net.integers; }
+write_result write_header(const std::filesystem::path& /*path*/, std::string_view /*name*/, const Net& /*net*/) {
+    static_assert(
+        meta::accepted<meta::require(
+            sizeof(Net) == 0, "write_header cannot store an int8 network: store the float one, and quantize that")>{});
+    return {};
 }
 
 } // namespace ctnn

@@ -9,9 +9,10 @@
 #include <ctnn/layers/wrappers.hpp>
 #include <ctnn/network/network.hpp>
 
+#include <boost/hana/for_each.hpp>
+
 #include <cstddef>
 #include <string>
-#include <utility>
 #include <vector>
 
 namespace ctnn::io {
@@ -55,16 +56,17 @@ std::string short_name() {
     return name.substr(0, name.find_last_not_of('_') + 1);
 }
 
-template <class Layer, class Node>
+template <class Node>
 std::string title_of() {
-    const std::string kind = short_name<typename bare<Layer>::type>();
+    using written = typename Node::written;
+    const std::string kind = short_name<typename bare<written>::type>();
     std::string title = kind;
-    if constexpr (requires { typename Node::layer::activation; }) {
+    if constexpr (concepts::activated<Node>) {
         const std::string activation = short_name<typename Node::layer::activation>();
         title += activation == kind || activation == "linear" ? "" : ' ' + activation;
     }
-    if constexpr (requires { Layer::label; }) {
-        title = printable(Layer::label.text) + ": " + title;
+    if constexpr (requires { written::label; }) {
+        title = printable(written::label.text) + ": " + title;
     }
     if (Node::owner != Node::index) {
         title += ", tied to " + std::to_string(Node::owner);
@@ -72,10 +74,10 @@ std::string title_of() {
     return printable(Node::frozen ? title + ", frozen" : title, 80);
 }
 
-template <class Layer, class Node>
+template <class Node>
 layer_outline outline_layer() {
     const ctnn::detail::node_facts& facts = ctnn::detail::facts_of<Node>;
-    return {.title = title_of<Layer, Node>(),
+    return {.title = title_of<Node>(),
             .shape = (meta::sentence_writer{} << Node::layer::output).written().data(),
             .size = facts.size,
             .reads = {facts.reads.begin(), facts.reads.end()},
@@ -83,17 +85,13 @@ layer_outline outline_layer() {
             .multiply_adds = facts.multiply_adds};
 }
 
-/// It reads only the type, so the pointer may be null.
-template <math::scalar T, class... Layers>
-network_outline outline_of(const basic_network<T, Layers...>* /*net*/) {
-    using graph = typename basic_network<T, Layers...>::graph;
-    return []<std::size_t... I>(std::index_sequence<I...>) {
-        network_outline layers;
-        for (const auto outline : {&outline_layer<Layers, typename graph::template node<I>>...}) {
-            layers.push_back(outline());
-        }
-        return layers;
-    }(std::index_sequence_for<Layers...>{});
+/// A nested network appears as its layers.
+template <concepts::network Net>
+network_outline outline_of() {
+    network_outline layers{outline_layer<typename Net::graph::first>()};
+    boost::hana::for_each(typename Net::graph::nodes{},
+                          [&]<class Node>(Node /*node*/) { layers.push_back(outline_layer<Node>()); });
+    return layers;
 }
 
 } // namespace ctnn::io

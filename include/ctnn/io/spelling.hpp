@@ -7,9 +7,11 @@
 #include <ctnn/layers/layer.hpp>
 #include <ctnn/layers/window.hpp>
 
+#include <cmath>
 #include <concepts>
 #include <cstddef>
 #include <initializer_list>
+#include <limits>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -47,9 +49,15 @@ std::string spell(Number number) {
     if constexpr (std::same_as<Number, bool>) {
         return number ? "true" : "false";
     } else if constexpr (std::floating_point<Number>) {
+        if (std::isinf(number)) {
+            return (number < 0 ? "-std::numeric_limits<" : "std::numeric_limits<") + detail::compilers_name<Number>() +
+                   ">::infinity()";
+        }
         return number_literal(number);
     } else {
-        return std::to_string(number);
+        const bool fits_signed =
+            number <= 0 || static_cast<unsigned long long>(number) <= (std::numeric_limits<long long>::max)();
+        return std::to_string(number) + (fits_signed ? "" : "U");
     }
 }
 
@@ -79,9 +87,22 @@ struct spelling<Template<Value...>> {
     static std::string text() { return detail::instance<Template<Value...>>({spell(Value)...}); }
 };
 
-template <template <class> class Template, class Type>
-struct spelling<Template<Type>> {
-    static std::string text() { return detail::instance<Template<Type>>({spelling<Type>::text()}); }
+/// The type of a constant, such as a network that is nested as `decltype(net)`.
+template <class Type>
+struct spelling<const Type> {
+    static std::string text() { return "const " + spelling<Type>::text(); }
+};
+
+template <template <class...> class Template, class... Type>
+struct spelling<Template<Type...>> {
+    static std::string text() { return detail::instance<Template<Type...>>({spelling<Type>::text()...}); }
+};
+
+template <template <class, auto, auto...> class Template, class Type, auto Value, auto... More>
+struct spelling<Template<Type, Value, More...>> {
+    static std::string text() {
+        return detail::instance<Template<Type, Value, More...>>({spelling<Type>::text(), spell(Value), spell(More)...});
+    }
 };
 
 template <template <auto, class> class Template, auto Value, class Type>

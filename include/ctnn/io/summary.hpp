@@ -7,7 +7,7 @@
 #include <ctnn/network/network.hpp>
 #include <ctnn/quantize/int8_network.hpp>
 
-#include <boost/hana/unpack.hpp>
+#include <boost/hana/for_each.hpp>
 
 #include <algorithm>
 #include <array>
@@ -75,8 +75,8 @@ inline constexpr std::size_t bytes_in = std::is_empty_v<Step> ? 0 : sizeof(Step)
 
 /// A line for each layer, with its shape, parameters, bytes and multiply-adds, and then their totals.
 template <concepts::network Net>
-[[nodiscard]] std::string summary(const Net& net) {
-    const io::network_outline layers = io::outline_of(&net);
+[[nodiscard]] std::string summary(const Net& /*net*/) {
+    const io::network_outline layers = io::outline_of<Net>();
     std::vector<std::size_t> bytes(layers.size());
     std::ranges::transform(layers, bytes.begin(), [](const io::layer_outline& layer) {
         return layer.parameters * sizeof(typename Net::value_type);
@@ -88,12 +88,12 @@ template <concepts::network Net>
 template <concepts::network Net>
 [[nodiscard]] std::string summary(const int8_network<Net>& /*net*/) {
     using integers = decltype(int8_network<Net>::integers);
-    io::network_outline layers = io::outline_of(static_cast<const Net*>(nullptr));
-    const auto bytes = boost::hana::unpack(typename Net::graph::nodes{}, [&]<class... Node>(Node... /*nodes*/) {
-        static_cast<void>(meta::in_turn{
-            (layers[Node::index].multiply_adds = detail::int8::multiply_adds_in<typename Node::layer>, 0)...});
-        return std::vector<std::size_t>{
-            0, io::bytes_in<std::remove_cvref_t<decltype(std::declval<integers&>().template step<Node>())>>...};
+    io::network_outline layers = io::outline_of<Net>();
+    std::vector<std::size_t> bytes(layers.size());
+    boost::hana::for_each(typename Net::graph::nodes{}, [&]<class Node>(Node /*node*/) {
+        using step = std::remove_cvref_t<decltype(std::declval<integers&>().template step<Node>())>;
+        layers[Node::index].multiply_adds = detail::int8::multiply_adds_in<typename Node::layer>;
+        bytes[Node::index] = io::bytes_in<step>;
     });
     return io::summary_table<int8_network<Net>>(layers, bytes);
 }

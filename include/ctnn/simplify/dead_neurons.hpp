@@ -29,8 +29,8 @@ struct neuron_set {
 
     [[nodiscard]] constexpr bool empty() const {
         std::uint32_t any = 0;
-        for (const std::uint32_t word : words) {
-            any |= word;
+        for (const std::uint32_t part : words) {
+            any |= part;
         }
         return any == 0;
     }
@@ -75,7 +75,7 @@ template <const auto& Net, std::size_t Index>
 struct settled {
     static constexpr auto value = [] {
         constexpr std::size_t earlier = merging_of<Net>::plan.fates[Index].fed_by;
-        wired_table layer(folded_table<Net, Index>);
+        wired_table layer(merging_of<Net>::template table<Index>());
         for (std::size_t input = 0; input < layer.inputs; ++input) {
             if constexpr (earlier != 0) {
                 if (const auto& source = settled<Net, earlier>::value; !source.varying.has(input)) {

@@ -1,63 +1,34 @@
-// Which layers merge into which. It depends on a network's type alone.
-// Technique: each layer is boiled down to a value, so the rules are ordinary loops.
+// Which layers merge into which.
+// Technique: each layer is boiled down to a value, so the rules are ordinary loops. Whether a fold keeps its accuracy
+// shows only in the weights, so a plan is tried, and made again without the folds that failed.
 #pragma once
 
 #include <ctnn/network/network.hpp>
+#include <ctnn/simplify/folding.hpp>
 #include <ctnn/simplify/roles.hpp>
 
 #include <array>
 #include <cstddef>
-#include <type_traits>
 #include <utility>
 
 namespace ctnn::detail::simplify {
 
-struct layer_facts {
-    role part = role::other;
-    bool is_linear = false;
-    bool has_name = false;
-    bool branches = false; ///< It reads a named layer in place of the one before.
-    bool stands_for_input = false;
-    std::size_t owner = 0;
-    channel_axis neurons{}; ///< In its output. For a scaling, the axis that it scales.
-    /// A scaling along this axis of its input can be folded into its weights. Length 0: none can. Stride 0: any can.
-    channel_axis foldable{};
-};
-
-template <class Node, class Layer>
-constexpr layer_facts describe() {
-    using layer = typename Node::layer;
-    layer_facts facts{role_of<Layer>::part,
-                      std::is_same_v<typename role_of<Layer>::activation, linear>,
-                      !links_of<Layer>.label.empty(),
-                      !links_of<Layer>.source.empty(),
-                      links_of<Layer>.stands_for_input,
-                      Node::owner};
-    if constexpr (role_of<Layer>::part == role::dense) {
-        facts.neurons = {Node::table::columns, 1};
-        facts.foldable = {layer::inputs, layer::steps == 1 ? 0 : 1};
-    } else if constexpr (role_of<Layer>::part == role::conv) {
-        facts.neurons = {Node::table::columns, layer::positions};
-        // Padding is not shifted, so it would need another bias. Groups would need another scaling for each filter.
-        bool padded = false;
-        for (const auto& axis : layer::window.axes) {
-            padded = padded || axis.before > 0 || axis.padded_place(axis.output - 1, axis.size - 1) >= axis.input;
-        }
-        facts.foldable = {padded ? 0 : layer::channels, layer::window.plane};
-    } else if constexpr (role_of<Layer>::part == role::scaling) {
-        facts.neurons = role_of<Layer>::template axis<Node>;
-    }
-    return facts;
-}
-
 /// What becomes of one layer. Layers count from 1, so 0 stands for none.
 struct fate {
     bool stays = true;
-    std::size_t scales = 0;     ///< For a scaling that goes: the layer whose table takes it in.
+    std::size_t first = 0;      ///< It takes in the scalings from this layer
+    std::size_t last = 0;       ///< to this one.
     std::size_t activation = 0; ///< The layer whose activation it ends with.
     std::size_t name = 0;       ///< The layer whose name it takes over.
     std::size_t fed_by = 0;     ///< For a dense layer: the dense layer whose outputs go to it alone.
     std::size_t feeds = 0;      ///< The reverse.
+};
+
+/// The folds of a scaling that were tried, and would cost accuracy.
+struct refusal {
+    bool into_earlier = false, into_later = false;
+
+    friend constexpr bool operator==(const refusal&, const refusal&) = default;
 };
 
 template <std::size_t Count>
@@ -66,15 +37,13 @@ public:
     std::array<layer_facts, Count> layers;
     std::array<fate, Count> fates{};
 
-    constexpr merger(const std::array<layer_facts, Count>& described, const std::array<node_facts, Count>& nodes)
-        : layers(described) {
+    constexpr merger(const std::array<layer_facts, Count>& described, const std::array<node_facts, Count>& nodes,
+                     const std::array<refusal, Count>& refused)
+        : layers(described), refused_(refused) {
         for (std::size_t i = 1; i < Count; ++i) {
-            fates[i].activation = i;
+            fates[i].first = fates[i].last = fates[i].activation = i;
             for (const std::size_t source : nodes[i].reads) {
                 ++readers_[source];
-            }
-            if (layers[i].part == role::scaling && nodes[i].size != nodes[nodes[i].reads[0]].size) {
-                layers[i].part = role::other; // It broadcasts its input.
             }
             if (layers[i].owner != i) { // A shared table must suit both of its layers, so it stays as it is.
                 layers[i].part = layers[layers[i].owner].part = role::other;
@@ -122,9 +91,10 @@ private:
         } else if (layer.part == role::activation && has_open_sums) {
             fates[i].stays = false;
             fates[host].activation = i;
-        } else if (layer.part == role::scaling && has_open_sums && layer.neurons == layers[host].neurons) {
+        } else if (layer.part == role::scaling && has_open_sums && layer.neurons == layers[host].neurons &&
+                   !refused_[i].into_earlier) {
             fates[i].stays = false;
-            fates[i].scales = host;
+            fates[host].last = i;
         }
         if (!fates[i].stays && layer.has_name) {
             fates[host].name = i;
@@ -132,13 +102,13 @@ private:
     }
 
     constexpr void take_in_scalings(std::size_t i) {
-        const channel_axis foldable = layers[i].foldable;
+        const forms::scaling foldable = layers[i].foldable;
         std::size_t earlier = before(i);
         for (; layers[earlier].part == role::scaling && !layers[earlier].branches && is_private(earlier, i) &&
-               (foldable.stride == 0 || foldable == layers[earlier].neurons);
+               (foldable.stride == 0 || foldable == layers[earlier].neurons) && !refused_[earlier].into_later;
              earlier = before(i)) {
             fates[earlier].stays = false;
-            fates[earlier].scales = i;
+            fates[i].first = earlier;
         }
         if (layers[i].part == role::dense && layers[earlier].part == role::dense && is_private(earlier, i)) {
             fates[i].fed_by = earlier;
@@ -146,33 +116,58 @@ private:
         }
     }
 
+    std::array<refusal, Count> refused_;
     std::array<std::size_t, Count> readers_{};
 };
 
-template <class Net, class = std::make_index_sequence<Net::depth>>
-struct merging;
+template <const auto& Net, auto Refused, class = std::make_index_sequence<Net.depth + 1>>
+struct attempt;
 
-template <class T, class Input, class... Layers, std::size_t... I>
-struct merging<basic_network<T, Input, Layers...>, std::index_sequence<I...>> {
-    using value_type = T;
+template <const auto& Net, auto Refused, std::size_t... Index>
+struct attempt<Net, Refused, std::index_sequence<Index...>> {
+    static constexpr merger plan{roles_of<Net>::all, roles_of<Net>::graph::facts, Refused};
 
-    template <std::size_t Index>
-    using node = typename basic_network<T, Input, Layers...>::graph::template node<Index>;
+    /// The scaling that layer `Host` could not take in, or 0.
+    template <std::size_t Host>
+    static constexpr std::size_t refused_by() {
+        if constexpr (plan.fates[Host].first == plan.fates[Host].last) {
+            return 0;
+        } else {
+            return folded<Net, Host, plan.fates[Host].first, plan.fates[Host].last>::value.refused;
+        }
+    }
 
-    /// As the user wrote it.
-    template <std::size_t Index>
-    using layer =
-        node_at<meta::slots<meta::slot<0, hana::basic_type<Input>>, meta::slot<I + 1, hana::basic_type<Layers>>...>,
-                Index>;
+    static constexpr auto refused = [] {
+        auto all = Refused;
+        const std::size_t scalings[] = {refused_by<Index>()...};
+        for (std::size_t host = 1; host < all.size(); ++host) {
+            if (const std::size_t scaling = scalings[host]; scaling != 0) {
+                (scaling > host ? all[scaling].into_earlier : all[scaling].into_later) = true;
+            }
+        }
+        return all;
+    }();
 
-    static constexpr merger<sizeof...(Layers) + 1> plan{{layer_facts{}, describe<node<I + 1>, Layers>()...},
-                                                        basic_network<T, Input, Layers...>::graph::facts};
-
-    template <std::size_t Index>
-    using activation = typename role_of<layer<plan.fates[Index].activation>>::activation;
+    static constexpr const auto& final_plan() {
+        if constexpr (refused == Refused) {
+            return plan;
+        } else {
+            return attempt<Net, refused>::final_plan();
+        }
+    }
 };
 
 template <const auto& Net>
-struct merging_of : merging<std::remove_cvref_t<decltype(Net)>> {};
+struct merging_of : roles_of<Net> {
+    static constexpr const auto& plan = attempt<Net, std::array<refusal, Net.depth + 1>{}>::final_plan();
+
+    template <std::size_t Index>
+    using activation = activation_of<typename roles_of<Net>::template node<plan.fates[Index].activation>>;
+
+    template <std::size_t Index>
+    static constexpr const auto& table() {
+        return folded<Net, Index, plan.fates[Index].first, plan.fates[Index].last>::value.table;
+    }
+};
 
 } // namespace ctnn::detail::simplify

@@ -44,11 +44,11 @@ constexpr std::size_t blocks_in(const auto& layer, std::size_t block) {
     const auto first_of_each = static_cast<std::uint32_t>(0xFFFF'FFFFU / ((std::uint32_t{1} << block) - 1));
     std::size_t count = 0;
     for (const auto& readers : layer.readers) {
-        for (std::uint32_t word : readers.words) {
+        for (std::uint32_t bits : readers.words) {
             for (std::size_t reach = 1; reach < block; reach *= 2) {
-                word |= word >> reach;
+                bits |= bits >> reach;
             }
-            count += static_cast<std::size_t>(__builtin_popcountl(word & first_of_each));
+            count += static_cast<std::size_t>(__builtin_popcountl(bits & first_of_each));
         }
     }
     return count;

@@ -1,125 +1,124 @@
-// What each layer of a network is to the simplifier, and how to write it anew.
-// Technique: layers are matched by partial specialisation, which sees no heirs. So a user's layer that inherits `dense`
-// and computes something else is left as it is.
+// What each layer of a network is to the simplifier.
+// Technique: it asks only the concepts of layers/contract.hpp. So a user's layer that states a form is simplified like
+// a built-in one, and an heir that computes something else is left as it is.
 #pragma once
 
-#include <ctnn/layers/activation.hpp>
-#include <ctnn/layers/constant.hpp>
-#include <ctnn/layers/conv.hpp>
-#include <ctnn/layers/dense.hpp>
-#include <ctnn/layers/dropout.hpp>
-#include <ctnn/layers/scale_shift.hpp>
-#include <ctnn/layers/wrappers.hpp>
+#include <ctnn/layers/contract.hpp>
+#include <ctnn/layers/forms.hpp>
+#include <ctnn/layers/window.hpp>
+#include <ctnn/network/network.hpp>
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
+#include <utility>
 
 namespace ctnn::detail::simplify {
 
 enum class role : std::uint8_t { other, dense, conv, scaling, activation, identity };
 
-/// Channels that lie `stride` apart in a tensor.
-struct channel_axis {
-    std::size_t length = 0;
-    std::size_t stride = 0;
-
-    friend constexpr bool operator==(const channel_axis&, const channel_axis&) = default;
+struct layer_facts {
+    role part = role::other;
+    bool is_linear = false;
+    bool has_name = false;
+    bool branches = false; ///< It reads a named layer in place of the one before.
+    bool stands_for_input = false;
+    std::size_t owner = 0;
+    forms::scaling neurons{}; ///< Where they lie in its output. For a scaling, the axis that it scales.
+    /// A scaling along this axis of its input can be folded into its weights. Length 0: none can. Stride 0: any can.
+    forms::scaling foldable{};
 };
 
-template <role Role, class Activation = linear>
-struct playing {
-    static constexpr role part = Role;
-    using activation = Activation;
+/// Whether `dense` can stand in for it.
+template <class Node, tensor_shape In>
+concept acts_as_dense =
+    concepts::matrix<Node> && Node::layer::matrix_inputs == In.along(-1) && Node::table::rows == In.along(-1) + 1 &&
+    Node::layer::output == In.with(-1, Node::table::columns);
 
-    template <class Layer>
-    using rewrapped = Layer;
-};
+template <class Node, tensor_shape In>
+concept acts_as_conv =
+    concepts::has_form<Node, forms::convolution> && concepts::plainly_summed<Node> && Node::layer::form.input == In &&
+    Node::layer::output == geometry(In, Node::layer::form.window, false).output.with(0, Node::table::columns);
 
-/// `rewrapped<New>` is `New` inside the wrappers of `Layer`.
-template <class Layer>
-struct role_of : playing<role::other> {};
-
-template <std::size_t Width, class Activation>
-struct role_of<dense<Width, Activation>> : playing<role::dense, Activation> {};
-
-template <std::size_t Filters, sliding Window, class Activation, std::size_t Groups>
-struct role_of<conv<Filters, Window, Activation, Groups>> : playing<role::conv, Activation> {
-    template <class Other>
-    struct activated_by {
-        using type = conv<Filters, Window, Other, Groups>;
-    };
-};
-
-/// A scaling says along which axis it acts, and gives its table as a row of factors and a row of shifts.
-template <int Axis>
-struct role_of<scale_shift<Axis>> : playing<role::scaling> {
-    template <class Node>
-    static constexpr channel_axis axis{Node::layer::length, Node::layer::stride};
-
-    static constexpr const auto& factors_and_shifts(const auto& table) { return table; }
-};
-
-template <int Axis>
-struct role_of<input_scaling<Axis>> : role_of<scale_shift<Axis>> {};
-
-/// Arithmetic with a constant for each feature, which is how imported models normalise.
-template <class Operation, std::size_t Length>
-struct constant_scaling : playing<role::scaling> {
-    template <class Node>
-    static constexpr channel_axis axis{Length, 1};
-
-    template <class T>
-    static constexpr math::table<T, 2, Length> factors_and_shifts(const math::table<T, 1, Length>& constants) {
-        math::table<T, 2, Length> both{};
-        for (std::size_t i = 0; i < Length; ++i) {
-            // x + c and x - c have their shift at x = 0; x c and x / c have their factor at x = 1.
-            constexpr bool shifts = requires { Operation::right_weight; };
-            both.at[0].at[i] = shifts ? 1 : Operation::forward(T(1), constants.at[0].at[i]);
-            both.at[1].at[i] = shifts ? Operation::forward(T(0), constants.at[0].at[i]) : 0;
-        }
-        return both;
+template <class Node, tensor_shape In>
+constexpr layer_facts facts_by_form() {
+    using layer = typename Node::layer;
+    constexpr bool is_linear = std::is_same_v<activation_of<Node>, linear>;
+    if constexpr (acts_as_dense<Node, In>) {
+        return {.part = role::dense,
+                .is_linear = is_linear,
+                .neurons = {Node::table::columns, 1},
+                .foldable = {In.along(-1), In.before(-1) == 1 ? 0 : 1}};
+    } else if constexpr (acts_as_conv<Node, In>) {
+        // Padding is not shifted, so it would need another bias. Groups would need another scaling for each filter.
+        constexpr geometry window(In, layer::form.window, false);
+        return {.part = role::conv,
+                .is_linear = is_linear,
+                .neurons = {Node::table::columns, window.positions},
+                .foldable = {window.reads_padding() || layer::form.groups > 1 ? 0 : In.along(0), window.plane}};
+    } else if constexpr (layer::output != In) {
+        return {};
+    } else if constexpr (concepts::has_form<Node, forms::scaling>) {
+        return {.part = role::scaling, .neurons = layer::form};
+    } else if constexpr (concepts::has_form<Node, forms::activation> && concepts::activated<Node>) {
+        return {.part = is_linear ? role::identity : role::activation};
+    } else {
+        return {.part = concepts::has_form<Node, forms::identity> ? role::identity : role::other};
     }
+}
+
+/// A network's layers by their numbers. Those of a network inside it stay as they are.
+template <class Net, class = std::make_index_sequence<Net::depth>>
+struct roles;
+
+template <class T, class Input, class... Layers, std::size_t... I>
+struct roles<basic_network<T, Input, Layers...>, std::index_sequence<I...>> {
+    using graph = typename basic_network<T, Input, Layers...>::graph;
+
+    template <std::size_t Index>
+    using node = typename graph::template node<Index>;
+
+private:
+    using names = name_table<Input, Layers...>;
+
+    template <std::size_t... Position>
+    static auto by_position(std::index_sequence<Position...>)
+        -> meta::slots<meta::slot<0, hana::basic_type<Input>>, meta::slot<Position + 1, hana::basic_type<Layers>>...>;
+
+    static constexpr auto position_of = [] {
+        std::array<std::size_t, graph::depth + 1> positions{};
+        for (std::size_t i = 1; i <= graph::depth; ++i) {
+            positions[i] = positions[i - 1] + (names::tensor_at[positions[i - 1]] < i ? 1 : 0);
+        }
+        return positions;
+    }();
+
+public:
+    /// What the user wrote for a layer, or the whole network that it belongs to.
+    template <std::size_t Index>
+    using written = node_at<decltype(by_position(std::index_sequence_for<Layers...>{})), position_of[Index]>;
+
+    static constexpr bool ends_written(std::size_t index) { return names::tensor_at[position_of[index]] == index; }
+
+    template <std::size_t Index>
+    static constexpr layer_facts describe() {
+        constexpr const links& said = links_of<written<Index>>;
+        layer_facts facts;
+        if constexpr (!nests_a_network<written<Index>> && node<Index>::reads.size() == 1) {
+            facts = facts_by_form<node<Index>, graph::facts[node<Index>::reads[0]].shape>();
+        }
+        facts.has_name = !said.label.empty();
+        facts.branches = !said.source.empty();
+        facts.stands_for_input = said.stands_for_input;
+        facts.owner = node<Index>::owner;
+        return facts;
+    }
+
+    static constexpr std::array<layer_facts, graph::depth + 1> all{layer_facts{}, describe<I + 1>()...};
 };
 
-template <std::size_t Length>
-struct role_of<add_constant<Length>> : constant_scaling<addition, Length> {};
-
-template <std::size_t Length>
-struct role_of<subtract_constant<Length>> : constant_scaling<subtraction, Length> {};
-
-template <std::size_t Length>
-struct role_of<multiply_constant<Length>> : constant_scaling<multiplication, Length> {};
-
-template <std::size_t Length>
-struct role_of<divide_constant<Length>> : constant_scaling<division, Length> {};
-
-template <double Rate>
-struct role_of<dropout<Rate>> : playing<role::identity> {};
-
-template <concepts::activation Activation>
-struct role_of<Activation>
-    : playing<(std::is_same_v<Activation, linear> ? role::identity : role::activation), Activation> {};
-
-template <class Activation>
-struct role_of<elementwise<Activation>> : role_of<Activation> {};
-
-template <layer_name Name, class Inner>
-struct role_of<named<Name, Inner>> : role_of<Inner> {
-    template <class Layer>
-    using rewrapped = named<Name, typename role_of<Inner>::template rewrapped<Layer>>;
-};
-
-template <layer_name Name, class Inner>
-struct role_of<from<Name, Inner>> : role_of<Inner> {
-    template <class Layer>
-    using rewrapped = from<Name, typename role_of<Inner>::template rewrapped<Layer>>;
-};
-
-template <class Inner>
-struct role_of<frozen<Inner>> : role_of<Inner> {
-    template <class Layer>
-    using rewrapped = frozen<typename role_of<Inner>::template rewrapped<Layer>>;
-};
+template <const auto& Net>
+using roles_of = roles<std::remove_cvref_t<decltype(Net)>>;
 
 } // namespace ctnn::detail::simplify

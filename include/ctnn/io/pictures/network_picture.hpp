@@ -19,7 +19,7 @@ namespace io::svg {
 
 template <concepts::network Net>
 picture network_diagram(const Net& net, const network_signal& signal, const network_labels& labels) {
-    const network_outline layers = outline_of(&net);
+    const network_outline layers = outline_of<Net>();
     const std::vector<layer_wires> wires = wires_of(net);
     return framed(wires.empty() ? block_diagram(layers, signal) : neuron_diagram(layers, wires, signal, labels).drawn(),
                   labels.title,

@@ -1,11 +1,11 @@
 // What passes through a network for one input, as plain values.
-// Technique: `hana::unpack` opens the trace's tuple, whose elements all differ in type, into one vector.
+// Technique: `hana::for_each` copies the trace's tuple, whose elements all differ in type, into one vector.
 #pragma once
 
 #include <ctnn/network/network.hpp>
 #include <ctnn/network/trace.hpp>
 
-#include <boost/hana/unpack.hpp>
+#include <boost/hana/for_each.hpp>
 
 #include <span>
 #include <vector>
@@ -26,9 +26,7 @@ network_signal signal_of(const Net& net, const typename Net::input_type& input) 
     const auto append = [&](numbers sums, numbers activations) {
         signal.push_back({{sums.begin(), sums.end()}, {activations.begin(), activations.end()}});
     };
-    boost::hana::unpack(trace(net, input).layers, [&](const auto&... layer) {
-        static_cast<void>(meta::in_turn{(append(layer.sums, layer.activations), 0)...});
-    });
+    boost::hana::for_each(trace(net, input).layers, [&](const auto& layer) { append(layer.sums, layer.activations); });
     return signal;
 }
 

@@ -1,38 +1,26 @@
 // The wires between neurons, for the layers that can be drawn that way.
-// Technique: a partial specialisation matches one exact type. A user's layer that derives from `dense` may compute
-// something else, so it does not match, and is drawn as a block.
+// Technique: it asks the concepts of layers/contract.hpp. A layer that states no form is drawn as a block.
 #pragma once
 
-#include <ctnn/io/outline.hpp>
-#include <ctnn/layers/activation.hpp>
-#include <ctnn/layers/dense.hpp>
-#include <ctnn/layers/dropout.hpp>
-#include <ctnn/layers/scale_shift.hpp>
-#include <ctnn/layers/softmax.hpp>
+#include <ctnn/layers/contract.hpp>
+#include <ctnn/layers/forms.hpp>
 #include <ctnn/network/network.hpp>
+
+#include <boost/hana/unpack.hpp>
 
 #include <cstddef>
 #include <optional>
-#include <utility>
 #include <vector>
 
 namespace ctnn::io {
 
-/// Which neurons of the layer before reach each neuron.
-enum class reach { unknown, all, own };
+/// Every neuron of the layer before reaches each of its own.
+template <class Node>
+concept fully_connected = concepts::matrix<Node> || concepts::has_form<Node, forms::softmax>;
 
-template <class Layer>
-inline constexpr reach reach_of = concepts::activation<Layer> ? reach::own : reach::unknown;
-template <std::size_t Width, class Activation>
-inline constexpr reach reach_of<dense<Width, Activation>> = reach::all;
-template <>
-inline constexpr reach reach_of<softmax> = reach::all;
-template <int Axis>
-inline constexpr reach reach_of<scale_shift<Axis>> = reach::own;
-template <int Axis>
-inline constexpr reach reach_of<input_scaling<Axis>> = reach::own;
-template <double Rate>
-inline constexpr reach reach_of<dropout<Rate>> = reach::own;
+template <class Node>
+concept one_to_one = concepts::has_form<Node, forms::scaling> || concepts::has_form<Node, forms::activation> ||
+                     concepts::has_form<Node, forms::identity>;
 
 struct wire {
     std::size_t source, target;
@@ -49,58 +37,61 @@ inline constexpr std::size_t most_neurons = 12;
 inline constexpr std::size_t most_wires = 64;
 inline constexpr std::size_t most_layers = 6;
 
-template <class Graph, class Layer, std::size_t Index>
-constexpr bool has_few_wires() {
-    using node = typename Graph::template node<Index>;
-    constexpr std::size_t size = node::result::size;
-    constexpr bool is_short_vector = node::layer::output.rank == 1 && size <= most_neurons;
-    if constexpr (Index == 0) {
-        return is_short_vector;
-    } else {
-        constexpr reach kind = reach_of<typename bare<Layer>::type>;
-        return is_short_vector && kind != reach::unknown && node::reads[0] == Index - 1 &&
-               (kind == reach::own || size * Graph::facts[Index - 1].size <= most_wires);
-    }
-}
+template <class Node>
+inline constexpr bool is_short_vector = Node::layer::output.rank == 1 && Node::result::size <= most_neurons;
 
-template <class Layer, std::size_t Index, concepts::network Net>
-layer_wires wires_into(const Net& net) {
-    using node = typename Net::graph::template node<Index>;
-    constexpr bool from_all = reach_of<typename bare<Layer>::type> == reach::all;
-    layer_wires found;
-    for (std::size_t target = 0; target < node::result::size; ++target) {
-        for (std::size_t source = 0; source < Net::graph::facts[Index - 1].size; ++source) {
-            if (from_all || source == target) {
-                found.wires.push_back({source, target, std::nullopt});
-            }
+template <class Graph, class Node>
+constexpr bool has_few_wires() {
+    constexpr std::size_t inputs = Graph::facts[Node::index - 1].size;
+    if constexpr (concepts::matrix<Node>) {
+        if (Node::layer::matrix_inputs != inputs) {
+            return false;
         }
     }
-    if constexpr (node::has_table) {
-        const auto parameters = net.template layer<Index - 1>();
-        found.biases.assign(parameters.biases.begin(), parameters.biases.end());
-        for (wire& one : found.wires) {
-            if constexpr (from_all) {
-                one.weight = parameters.weights[one.target][one.source];
-            } else {
-                one.weight = parameters.weights[one.target];
+    return is_short_vector<Node> && Node::reads.size() == 1 && Node::reads[0] == Node::index - 1 &&
+           (one_to_one<Node> || (fully_connected<Node> && Node::result::size * inputs <= most_wires));
+}
+
+template <class Node, concepts::network Net>
+layer_wires wires_into(const Net& net) {
+    constexpr std::size_t inputs = Net::graph::facts[Node::index - 1].size;
+    [[maybe_unused]] const auto& table = ctnn::detail::table_in<Node>(net);
+    layer_wires found;
+    for (std::size_t target = 0; target < Node::result::size; ++target) {
+        if constexpr (concepts::matrix<Node>) {
+            for (std::size_t source = 0; source < inputs; ++source) {
+                found.wires.push_back({source, target, table.at[source].at[target]});
             }
+            found.biases.push_back(table.at[inputs].at[target]);
+        } else if constexpr (fully_connected<Node>) {
+            for (std::size_t source = 0; source < inputs; ++source) {
+                found.wires.push_back({source, target, std::nullopt});
+            }
+        } else if constexpr (concepts::has_form<Node, forms::scaling>) {
+            const auto& scaling = Node::layer::factors_and_shifts(table);
+            const std::size_t channel = target / Node::layer::form.stride % Node::layer::form.length;
+            found.wires.push_back({target, target, scaling.at[0].at[channel]});
+            found.biases.push_back(scaling.at[1].at[channel]);
+        } else {
+            found.wires.push_back({target, target, std::nullopt});
         }
     }
     return found;
 }
 
 /// The wires into the input, which are none, and into each layer. It is empty unless the network is a small chain.
-template <math::scalar T, class Input, class... Layers>
-std::vector<layer_wires> wires_of(const basic_network<T, Input, Layers...>& net) {
-    using graph = typename basic_network<T, Input, Layers...>::graph;
-    return [&]<std::size_t... I>(std::index_sequence<I...>) -> std::vector<layer_wires> {
-        if constexpr (graph::depth <= most_layers) { // On its own, since Clang limits the length of a fold.
-            if constexpr (has_few_wires<graph, Input, 0>() && (has_few_wires<graph, Layers, I + 1>() && ...)) {
-                return {layer_wires{}, wires_into<Layers, I + 1>(net)...};
+template <concepts::network Net>
+std::vector<layer_wires> wires_of(const Net& net) {
+    using graph = typename Net::graph;
+    return boost::hana::unpack(
+        typename graph::nodes{}, [&]<class... Node>(Node... /*nodes*/) -> std::vector<layer_wires> {
+            if constexpr (graph::depth <= most_layers) { // On its own, since Clang limits the length of a fold.
+                if constexpr (is_short_vector<typename graph::first> && (has_few_wires<graph, Node>() && ...)) {
+                    return {layer_wires{}, wires_into<Node>(net)...};
+                }
             }
-        }
-        return {};
-    }(std::index_sequence_for<Layers...>{});
+            return {};
+        });
 }
 
 } // namespace ctnn::io
