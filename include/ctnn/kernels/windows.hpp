@@ -1,5 +1,5 @@
-// Convolution and pooling, each by the fastest way that there is where it runs, and the scratch that any of those
-// needs. Technique: `__builtin_is_constant_evaluated()` tells the compiler from the processor, and kernels/targets.hpp
+// Convolution and pooling, each by the fastest way that there is where it runs, and the scratch that they need.
+// Technique: `__builtin_is_constant_evaluated()` tells the compiler from the processor, and kernels/targets.hpp
 // says what runs on each.
 #pragma once
 

@@ -1,6 +1,6 @@
 // The operations that a layer can say it is, as `static constexpr forms::scaling form{...}`. The quantiser has an
-// integer version of each, and `simplified` merges some into their neighbours. Technique: a form is a small struct, so
-// its type says which operation it is, and its value holds the sizes.
+// integer version of each, and `simplified` merges some into their neighbours.
+// Technique: a form is a small struct, so its type says which operation it is, and its value holds the sizes.
 #pragma once
 
 #include <ctnn/layers/shape.hpp>

@@ -15,7 +15,7 @@ class random_numbers {
 public:
     constexpr explicit random_numbers(std::uint64_t seed) : state_(seed) {}
 
-    /// The next draw. A kernel passes a vector of 1, 2, ... and its length, and gets as many.
+    /// The next draw. A kernel passes a vector of the numbers from 1 to `count`, and gets those draws.
     template <class Words = std::uint64_t>
     constexpr Words next(const Words& which = 1, std::uint64_t count = 1) {
         Words z = (state_ += count * increment) - ((count - which) * increment);

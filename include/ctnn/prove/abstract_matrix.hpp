@@ -1,6 +1,6 @@
 // The abstraction of a layer that is one matrix. It keeps the weights three ways, each with lanes along the row that a
-// walk reads: by input, by input without their signs, and by neuron. Technique: ranges as centres and radii turn
-// interval arithmetic into two matrix products, of W and of |W|.
+// walk reads: by input, by input without their signs, and by neuron.
+// Technique: ranges as centres and radii turn interval arithmetic into two matrix products, of W and of |W|.
 #pragma once
 
 #include <ctnn/kernels/combination.hpp>

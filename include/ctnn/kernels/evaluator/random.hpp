@@ -6,23 +6,29 @@
 #include <ctnn/math/lanes.hpp>
 #include <ctnn/math/random.hpp>
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
 
 namespace ctnn::kernels::inline CTNN_TARGET::evaluator {
 
+/// The lanes take their draws in Gray order, since GCC 12 cannot multiply lanes that rise in equal steps.
+template <std::size_t Lane>
+inline constexpr std::size_t gray = Lane ^ (Lane >> 1U);
+
 template <class Table, class T, std::size_t... I>
 constexpr void draw_block(Table& table, std::size_t first, math::random_numbers& random, T limit,
                           std::index_sequence<I...> /*lanes*/) {
-    constexpr std::size_t width = sizeof...(I);
-    using words = math::vector<std::uint64_t, width>;
-    const auto whole =
-        __builtin_convertvector(random.next(words{(I + 1)...}, width) >> 40U, math::vector<std::int32_t, width>);
-    const auto drawn = __builtin_bit_cast(
-        padded<T, width>, __builtin_convertvector(whole - 0x800000, math::vector<T, width>) * (limit / 0x800000));
+    using words = math::vector<std::uint64_t, sizeof...(I)>;
+    const auto drawn = __builtin_bit_cast(std::array<std::uint64_t, sizeof...(I)>,
+                                          random.next(words{(gray<I> + 1)...}, sizeof...(I)) >> 40U);
+    const std::uint64_t* bits = drawn.data();
+    const T unit = limit / 0x800000;
     static_cast<void>(
-        all_at_once{(table.at[(first + I) / Table::columns].at[(first + I) % Table::columns] = drawn.row.at[I], 0)...});
+        all_at_once{(table.at[(first + gray<I>) / Table::columns].at[(first + gray<I>) % Table::columns] =
+                         static_cast<T>(static_cast<std::int32_t>(bits[I]) - 0x800000) * unit,
+                     0)...});
 }
 
 template <class Table, class T>
