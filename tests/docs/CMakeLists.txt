@@ -53,6 +53,7 @@ ctnn_import(page_importing_onnx "${root}/tests/onnx/models/ts_lstm_state_io/mode
 
 add_test(NAME docs.links COMMAND "${here}/check_links.sh" ${pages} WORKING_DIRECTORY "${root}")
 add_test(NAME docs.messages COMMAND "${here}/check_messages.sh" docs/troubleshooting.md WORKING_DIRECTORY "${root}")
+add_test(NAME docs.reading_path COMMAND "${here}/check_reading_path.sh" docs/architecture.md WORKING_DIRECTORY "${root}")
 if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
     add_test(NAME docs.reference COMMAND "${here}/check_reference.sh" docs/reference.md "${CMAKE_CXX_COMPILER}"
         -idirafter "${CTNN_BOOST_INCLUDE_DIR}" WORKING_DIRECTORY "${root}")

@@ -10,7 +10,7 @@ find include/ctnn -name '*.hpp' -printf '#include <ctnn/%P>\n' >"$scratch/header
 grep -rhoP '^namespace (\w+::)*\K\w+' include >"$scratch/namespaces"
 compile=("${@:2}" -std=c++20 -Iinclude -include "$scratch/headers.hpp")
 
-# names_in PREFIX: what Clang would offer an editor after "ctnn::PREFIX", and so on in each namespace but `detail`.
+# names_in PREFIX: what Clang would offer an editor after "ctnn::PREFIX", and so on in each public namespace.
 names_in() {
     local name
     printf 'ctnn::%s\n' "$1" >"$scratch/ask.cpp"
@@ -18,7 +18,7 @@ names_in() {
         sed -nE 's/^COMPLETION: (\w+) : .*/\1/p' | sort -u | while read -r name; do
         if ! grep -qxF "$name" "$scratch/namespaces"; then
             echo "$1$name"
-        elif [[ $name != detail && $1 != io:: ]]; then
+        elif [[ ! $name =~ ^(detail|definitions|kernels)$ && $1 != io:: ]]; then
             names_in "$1$name::"
         fi
     done
