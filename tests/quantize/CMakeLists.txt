@@ -1,4 +1,4 @@
-ctnn_test(int8 calibration.cpp digits.cpp matrix.cpp quantize.cpp)
+ctnn_test(int8 calibration.cpp digits.cpp kernels.cpp quantize.cpp)
 target_link_libraries(test_int8 PRIVATE test_data)
 target_compile_options(test_int8 PRIVATE -O0) # tests/targets runs the optimised kernels.
 

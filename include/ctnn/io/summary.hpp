@@ -91,9 +91,9 @@ template <concepts::network Net>
     io::network_outline layers = io::outline_of<Net>();
     std::vector<std::size_t> bytes(layers.size());
     boost::hana::for_each(typename Net::graph::nodes{}, [&]<class Node>(Node /*node*/) {
-        using step = std::remove_cvref_t<decltype(std::declval<integers&>().template step<Node>())>;
-        layers[Node::index].multiply_adds = detail::int8::multiply_adds_in<typename Node::layer>;
-        bytes[Node::index] = io::bytes_in<step>;
+        using layer = std::remove_cvref_t<decltype(std::declval<integers&>().template layer<Node>())>;
+        layers[Node::index].multiply_adds = detail::int8::multiply_adds_in<typename Net::graph, Node>;
+        bytes[Node::index] = io::bytes_in<layer>;
     });
     return io::summary_table<int8_network<Net>>(layers, bytes);
 }

@@ -47,7 +47,7 @@ struct terms_of<Node, tensor_list<Source...>, std::index_sequence<Position...>> 
 
 private:
     using T = typename Node::result::values::value_type;
-    static constexpr std::size_t sizes[] = {Source::size...};
+    static constexpr std::size_t sizes[sizeof...(Source)] = {Source::size...};
 
     template <std::size_t Index, class Tensor>
     using slot = meta::slot<Index, typename Tensor::values>;

@@ -34,7 +34,7 @@ constexpr std::uint64_t statements_of() {
     if constexpr (own_effort<Layer> != 0) {
         constexpr std::uint64_t arithmetic = 8 * Layer::multiply_adds;
         return call + ((own_effort<Layer> > arithmetic ? own_effort<Layer> - arithmetic : own_effort<Layer>)*7 / 4);
-    } else if constexpr (Layer::matrix_only) {
+    } else if constexpr (concepts::matrix_only<Node>) {
         return call * (1 + (Layer::multiply_adds / (Node::table::rows * Node::table::columns)));
     } else {
         return call + (16 * Node::result::size) + (4 * Layer::multiply_adds);
@@ -52,14 +52,16 @@ constexpr calibration_effort effort_of(std::uint64_t lanes_per_unit, hana::basic
     const std::uint64_t numbers = total_of(graph::facts, &node_facts::size);
     const std::uint64_t forward = added_up({statements_of<Nodes>()...});
     const std::uint64_t tables = integer_network<graph>::tables;
+    const std::uint64_t extra = integer_network<graph>::extra_effort;
     return {.place_fences = 10'000 + (100 * inputs),
-            .convert = larger((150 * inputs) + (100 * numbers) + (4 * Net::parameter_count) + (12'000 * tables),
-                              sweep_effort<graph>(16)),
+            .convert =
+                larger((150 * inputs) + (100 * numbers) + (4 * Net::parameter_count) + (12'000 * tables) + (16 * extra),
+                       sweep_effort<graph>(16)),
             .survey = 60 + (2 * inputs) + (4 * Net::output_size),
             .observe =
                 larger(170 + (2 * inputs) + (8 * Net::output_size) + forward, forward_effort<graph> + (8 * numbers)),
-            .compare =
-                larger(500 + (2 * forward) + (28 * numbers), forward_effort<graph> + int8_network<Net>::call_effort)};
+            .compare = larger(500 + (2 * forward) + (28 * numbers) + extra,
+                              forward_effort<graph> + int8_network<Net>::call_effort)};
 }
 
 template <class Net, std::uint64_t LanesPerUnit>

@@ -5,6 +5,7 @@
 // An outlier may be a mistake or a rare event, so it is clipped only if a trial shows that keeping it ruins the rest.
 #pragma once
 
+#include <ctnn/meta/boxed.hpp>
 #include <ctnn/meta/sentence.hpp>
 #include <ctnn/network/network.hpp>
 #include <ctnn/network/sample.hpp>
@@ -13,7 +14,6 @@
 #include <ctnn/quantize/conversion.hpp>
 #include <ctnn/quantize/int8_network.hpp>
 #include <ctnn/quantize/labels.hpp>
-#include <ctnn/quantize/large_object.hpp>
 #include <ctnn/quantize/observations.hpp>
 #include <ctnn/quantize/outliers.hpp>
 #include <ctnn/quantize/spread_rows.hpp>
@@ -99,7 +99,8 @@ public:
                     spent += read(next_row());
                 } else if (const std::size_t* extreme = unseen_extreme()) {
                     --extremes_allowed_;
-                    comparison_.include_extreme(in_floats(rows_[*extreme]), in_int8(rows_[*extreme]));
+                    const meta::boxed<both_outputs> y(*this, rows_[*extreme]);
+                    comparison_.include_extreme(y.value.in_floats, y.value.in_int8);
                     spent += costs_.compare;
                 } else if (phase_ == phase::surveying || phase_ == phase::comparing) {
                     end_pass();
@@ -152,13 +153,18 @@ private:
         return phase_ == phase::comparing && extremes_allowed_ > 0 ? comparison_.unseen_among(extremes_) : nullptr;
     }
 
-    [[nodiscard]] constexpr outputs in_floats(const sample& row) const {
-        return __builtin_bit_cast(outputs, run<graph>(weights(), row.input));
-    }
+    /// What the two networks make of one row.
+    struct both_outputs {
+        typename Net::output_type returned;
+        outputs in_floats, in_int8;
 
-    [[nodiscard]] constexpr outputs in_int8(const sample& row) const {
-        return __builtin_bit_cast(outputs, result_(row.input));
-    }
+        constexpr both_outputs(const calibration_job& job, const sample& row) {
+            forward_pass<graph>::call_into(returned, job.weights(), row.input);
+            copy_row(in_floats, returned);
+            job.result_.call_into(returned, row.input);
+            copy_row(in_int8, returned);
+        }
+    };
 
     /// Returns what the row cost.
     constexpr std::uint64_t read(std::size_t index) {
@@ -173,7 +179,9 @@ private:
             return costs_.observe;
         }
         if (!is_outlier) {
-            comparison_.include(in_floats(row), in_int8(row), labels_.are_classes() ? labels_.of(row) : labels_.none);
+            const meta::boxed<both_outputs> y(*this, row);
+            comparison_.include(y.value.in_floats, y.value.in_int8,
+                                labels_.are_classes() ? labels_.of(row) : labels_.none);
         }
         return costs_.compare;
     }
@@ -201,15 +209,13 @@ private:
     }
 
     constexpr void begin_comparing(phase next) {
-        with_large_object([] { return output_comparison{}; }, [&](const auto& fresh) { comparison_ = fresh; });
+        comparison_ = meta::boxed<output_comparison>().value;
         begin(next, next == phase::comparing ? compared_ : trial_rows);
     }
 
     /// Converts the network for the ranges in `seen`, and begins to compare the result.
     constexpr void begin_with(const observations<graph>& seen, phase next) {
-        const bool usable =
-            with_large_object([&] { return conversion<Net>(result_, *net_, seen); },
-                              [&](auto& converter) { return converter.run(options_.input, classifies()); });
+        const bool usable = meta::boxed<conversion<Net>>(&result_, *net_, seen).value.run(options_.input, classifies());
         finish(usable ? int8_status::ok : int8_status::bad_number);
         if (usable) {
             begin_comparing(next);
@@ -257,7 +263,7 @@ private:
 
     /// Outliers stay if the other rows hardly err, or if clipping does not halve their error.
     constexpr void end_trial() {
-        constexpr double harmless = 0.004; // One step in 255.
+        constexpr double harmless = 0.004; // One level in 255.
         const double error = comparison_.worst_error(yardsticks_.lengths);
         if (phase_ == phase::trying_kept ? error <= harmless : 2 * error <= error_if_kept_) {
             begin_comparing(phase::comparing);
@@ -270,7 +276,7 @@ private:
     }
 
     const Net* net_;
-    [[no_unique_address]] std::conditional_t<InLanes, tables_of<graph, true>, no_state> weights_;
+    [[no_unique_address]] std::conditional_t<InLanes, tables_of<graph, true>, no_parameters> weights_;
     std::span<const sample> rows_;
     int8_options options_;
     calibration_effort costs_;

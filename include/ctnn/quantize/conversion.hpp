@@ -1,14 +1,17 @@
 // Turns a float network and what was seen of it into an int8 network, from the input on, one layer at a time.
-// Technique: each step chooses the encodings of its output, which the steps that read it then build into their
+// Technique: each layer chooses the encodings of its output, which the layers that read it then build into their
 // constants.
 #pragma once
 
 #include <ctnn/math/map.hpp>
 #include <ctnn/math/range.hpp>
-#include <ctnn/meta/slot.hpp>
+#include <ctnn/meta/boxed.hpp>
 #include <ctnn/quantize/encoding_plan.hpp>
+#include <ctnn/quantize/float_weights.hpp>
 #include <ctnn/quantize/int8_network.hpp>
 #include <ctnn/quantize/observations.hpp>
+
+#include <boost/hana/for_each.hpp>
 
 #include <cstddef>
 
@@ -22,14 +25,16 @@ class conversion {
     static constexpr channels input_channels = plan.layouts[0];
 
 public:
-    constexpr conversion(int8_network<Net>& result, const Net& net, const observations<graph>& seen)
-        : result_(result), tables_(net), seen_(seen) {}
+    constexpr conversion(int8_network<Net>* result, const Net& net, const observations<graph>& seen)
+        : result_(*result), tables_(net), seen_(seen) {}
 
     /// `given` is the inputs' encoding, unless its scale is 0. False if a number that was seen can have no encoding.
     constexpr bool run(const int8_encoding& given, bool classifies) {
         usable_ = choose_input_encodings(given);
         result_.codec_.outputs_share = usable_ && (classifies || outputs_may_share());
-        convert_layers(static_cast<typename graph::nodes*>(nullptr));
+        hana::for_each(typename graph::nodes{}, [this]<class Node>(Node /*node*/) {
+            this->template convert_layer<Node>(typename Node::sources{});
+        });
         const encoded_tensor output = tensor(graph::depth);
         for (std::size_t c = 0; c < plan.layouts[graph::depth].count; ++c) {
             const int8_encoding& encoding = output.encodings[c % output.layout.count];
@@ -61,8 +66,8 @@ private:
             }
             const int8_encoding chosen =
                 given.scale != 0 ? given : spanning(plan.holds_zero[0] ? with_zero(range) : range);
-            result_.codec_.encoders[c] = encoder<T>::of(chosen);
-            encodings_[c] = result_.codec_.encoders[c].encoding();
+            result_.codec_.encoders[c] = encoder_to<T>(chosen);
+            encodings_[c] = int8::encoding_of(result_.codec_.encoders[c]);
         }
         return true;
     }
@@ -72,41 +77,36 @@ private:
         if constexpr (input_channels.count == 1 || !reads_a_signal<graph>) {
             return input_channels.count == 1;
         } else {
-            return all.width() > 0 && [&]<class... Nodes>(hana::basic_tuple<Nodes...>* /*nodes*/) {
-                return added_up({(bears_shared_inputs<Nodes>(all.width()) ? 0 : 1)...}) == 0;
-            }(static_cast<typename graph::nodes*>(nullptr));
+            bool may = all.width() > 0;
+            hana::for_each(typename graph::nodes{},
+                           [&]<class Node>(Node /*node*/) { may = may && bears_shared_inputs<Node>(all.width()); });
+            return may;
         }
     }
 
-    /// Whether steps of the shared size make no neuron's rounding noise more than about three times as large.
+    /// Whether the shared scale makes no neuron's rounding noise more than about three times as large.
     template <class Node>
     [[nodiscard]] constexpr bool bears_shared_inputs(double shared_width) const {
-        constexpr double most_variance_ratio = 8;
-        const auto variance_ratio_is_low = [&]<class Table>(const Table& table) {
-            typename Table::row excess{};
+        if constexpr (weighs_whole_rows<Node> && Node::reads.front() == 0) {
+            constexpr double most_variance_ratio = 8;
+            const meta::boxed<float_weights<Node>> weights(table_in<Node>(tables_));
+            meta::boxed<meta::zeroed<typename Node::result::values>> room;
+            typename Node::result::values& excess = room.value;
             for (std::size_t i = 0; i < Net::input_size; ++i) {
                 const double share = seen_.input.at(i).width() / shared_width;
                 const auto factor = static_cast<T>(1 - math::times(most_variance_ratio, share * share));
                 math::map(
                     excess, [factor](const auto& sum, const auto& weight) { return sum + weight * weight * factor; },
-                    excess, table.at[i]);
+                    excess, weights.value.table.at[i]);
             }
             return excess.at[math::index_of_largest(excess.at)] <= 0;
-        };
-        if constexpr (Node::reads.front() != 0 && Node::reads.back() != 0) {
-            return true;
-        } else if constexpr (is_sparse<typename Node::layer>) {
-            return with_large_object([&] { return Node::layer::dense_table(table_in<Node>(tables_)); },
-                                     variance_ratio_is_low);
-        } else if constexpr (is_dense<typename Node::layer>) {
-            return variance_ratio_is_low(table_in<Node>(tables_));
         } else {
-            return false;
+            return Node::reads.front() != 0 && Node::reads.back() != 0;
         }
     }
 
     /// Where no label tells, outputs that vie to be the largest may be a classifier's. They share an encoding as long
-    /// as each keeps some 20 steps. Other outputs share one only if each keeps half of its steps.
+    /// as each keeps some 20 levels. Other outputs share one only if each keeps half of its levels.
     [[nodiscard]] constexpr bool outputs_may_share() const {
         constexpr channels layout = plan.layouts[graph::depth];
         const auto& outputs = seen_.template outputs_of<typename graph::last>();
@@ -129,22 +129,18 @@ private:
         return all.width() <= narrowest * (rivals > 1 ? 12 : 2);
     }
 
-    template <class... Nodes>
-    constexpr void convert_layers(hana::basic_tuple<Nodes...>* /*nodes*/) {
-        static_cast<void>(meta::in_turn{(convert_layer<Nodes>(typename Nodes::sources{}), 0)...});
-    }
-
     template <class Node, class... Source>
     constexpr void convert_layer(tensor_list<Source...> /*sources*/) {
-        const step_output output{tensor(Node::index), channels_seen_, plan.holds_zero[Node::index]};
+        const layer_output output{tensor(Node::index), channels_seen_, plan.holds_zero[Node::index]};
         for (std::size_t c = 0; usable_ && c < output.layout.count; ++c) {
             channels_seen_[c] = seen_.template of<Node>(output.layout, c);
             usable_ = has_encoding(channels_seen_[c].sums) && has_encoding(channels_seen_[c].outputs);
         }
-        if constexpr (Node::index > 1 || !folds_its_scaling<graph>) {
+        if constexpr (Node::index > folded_layers<graph>) {
             if (usable_) {
-                result_.integers.template step<Node>().convert(output, table_in<Node>(tables_),
-                                                               source<Source::index>()...);
+                const meta::boxed<float_weights<Node>> weights(table_in<Node>(tables_));
+                result_.integers.template layer<Node>().convert(output, weights.value.table,
+                                                                source<Source::index>()...);
             }
         }
     }
@@ -164,14 +160,26 @@ private:
         }
     };
 
+    /// The output of a folded scaling: the bytes of its source, which now stand for other numbers.
+    template <class Node, class Source>
+    struct folded_source {
+        meta::boxed<float_weights<Node>> weights;
+        Source source;
+
+        constexpr meaning operator()(std::size_t index) const {
+            return scaled(source(index), weights.value.table,
+                          index / Node::layer::form.stride % Node::layer::form.length);
+        }
+    };
+
     template <std::size_t Tensor>
     [[nodiscard]] constexpr auto source() {
         if constexpr (Tensor == 0) {
             return input_source{tensor(0), *this};
-        } else if constexpr (Tensor == 1 && folds_its_scaling<graph>) {
-            using scaling = typename graph::template node<1>;
-            return scaled_source<typename scaling::layer, typename scaling::table, input_source>{
-                table_in<scaling>(tables_), source<0>()};
+        } else if constexpr (Tensor <= folded_layers<graph>) {
+            using node = typename graph::template node<Tensor>;
+            return folded_source<node, decltype(source<Tensor - 1>())>{
+                meta::boxed<float_weights<node>>(table_in<node>(tables_)), source<Tensor - 1>()};
         } else {
             return tensor(Tensor);
         }

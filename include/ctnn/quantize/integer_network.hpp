@@ -1,36 +1,35 @@
 // The part of an int8 network that runs: bytes in, bytes out, and no floating-point code.
-// Technique: the float network's nodes and buffer plan serve again, with a step in place of each layer.
+// Technique: the float network's nodes serve again, with an integer layer in place of each layer.
 #pragma once
 
+#include <ctnn/meta/boxed.hpp>
 #include <ctnn/meta/sentence.hpp>
-#include <ctnn/meta/slot.hpp>
-#include <ctnn/network/buffers.hpp>
+#include <ctnn/meta/walk.hpp>
 #include <ctnn/network/effort.hpp>
+#include <ctnn/network/workspace.hpp>
 #include <ctnn/quantize/encoding.hpp>
 #include <ctnn/quantize/encoding_plan.hpp>
+#include <ctnn/quantize/integer_memory.hpp>
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
-#include <type_traits>
 
 namespace ctnn::detail::int8 {
 
-template <class Graph, class Nodes = typename Graph::nodes>
-class integer_network;
-
 template <class Graph, class Node>
-struct step_slot {
-    step_for<Graph, Node> step;
+struct layer_slot {
+    integer_layer_for<Graph, Node> layer;
 
-    friend constexpr bool operator==(const step_slot&, const step_slot&) = default;
+    friend constexpr bool operator==(const layer_slot&, const layer_slot&) = default;
 };
 
-template <class Layer>
-inline constexpr std::size_t multiply_adds_in = Layer::multiply_adds;
-template <is_sparse Layer>
-inline constexpr std::size_t multiply_adds_in<Layer> = Layer::as_dense::multiply_adds;
+/// In integers, where a sparse layer has its zeros too.
+template <class Graph, class Node>
+inline constexpr std::size_t multiply_adds_in = Node::layer::multiply_adds;
+template <class Graph, weighs_whole_rows Node>
+inline constexpr std::size_t multiply_adds_in<Graph, Node> = row_length<Graph, Node>() * Node::result::size;
 
 /// Not a fold, which Clang stops at 256 layers.
 template <class Number>
@@ -42,21 +41,86 @@ constexpr Number added_up(std::initializer_list<Number> numbers) {
     return total;
 }
 
-/// The registers that the calls save and spill, on a 32-bit processor.
-inline constexpr std::size_t frame_bytes = 384;
+/// Finds each tensor where the plan puts it. A `Place` is a pointer, or `byte_ranges`.
+template <class Graph, bool HoldsEnds, class Input, class Place>
+struct planned_places {
+    static constexpr auto& plan = integer_plan<Graph, HoldsEnds>;
+
+    Input input;
+    Place bytes, output;
+
+    template <class Tensor>
+    [[nodiscard]] [[gnu::always_inline]] constexpr auto of() const {
+        if constexpr (Tensor::index <= folded_layers<Graph>) {
+            return input;
+        } else if constexpr (Tensor::index == Graph::depth) {
+            return output;
+        } else {
+            constexpr std::size_t offset = plan.offsets[Tensor::index].result;
+            return bytes + offset;
+        }
+    }
+};
+
+/// A layer's `forward`, with any scratch on the stack or boxed.
+template <class Layer>
+[[gnu::always_inline]] constexpr void forward_alone(const Layer& layer, byte* y, const auto*... x) {
+    if constexpr (takes_scratch<Layer>) {
+        [&] { // A frame of its own, which an unoptimised walk would otherwise keep for every layer.
+            meta::boxed<typename Layer::scratch_space> room;
+            layer.forward(room.value, y, x...);
+        }();
+    } else {
+        layer.forward(y, x...);
+    }
+}
+
+template <class Node, class = typename Node::sources>
+struct run_integer_layer;
+
+template <class Node, class... Source>
+struct run_integer_layer<Node, tensor_list<Source...>> {
+    template <class Graph, class Places>
+    [[gnu::always_inline]] static constexpr void on(const layer_slot<Graph, Node>& slot, const Places& at) {
+        using layer = integer_layer_for<Graph, Node>;
+        if constexpr (Node::index > folded_layers<Graph>) {
+            byte* y = at.template of<typename Node::result>();
+            if constexpr (planned_bytes<layer> > 0) {
+                if (!__builtin_is_constant_evaluated()) {
+                    constexpr std::size_t offset = Places::plan.offsets[Node::index].scratch;
+                    auto& room = *reinterpret_cast<typename layer::scratch_space*>(at.bytes + offset);
+                    slot.layer.forward(room, y, at.template of<Source>()...);
+                    return;
+                }
+            }
+            forward_alone(slot.layer, y, at.template of<Source>()...);
+        }
+    }
+
+    template <class Graph>
+    static constexpr void bound(const layer_slot<Graph, Node>& slot, const auto& at) {
+        const byte_ranges y = at.template of<typename Node::result>();
+        if constexpr (requires { slot.layer.bounds(y, at.template of<Source>()...); }) {
+            slot.layer.bounds(y, at.template of<Source>()...);
+        } else if constexpr (Node::index > folded_layers<Graph>) {
+            forward_alone(slot.layer, y.lower, at.template of<Source>().lower...);
+            forward_alone(slot.layer, y.upper, at.template of<Source>().upper...);
+        }
+    }
+};
+
+template <class Graph, class Nodes = typename Graph::nodes>
+class integer_network;
 
 template <class Graph, class... Nodes>
-class integer_network<Graph, hana::basic_tuple<Nodes...>> : step_slot<Graph, Nodes>... {
-    static constexpr buffer_plan<Graph> plan{};
-    static constexpr std::size_t buffer_bytes = plan.size == 0 ? 1 : plan.size;
-
+class integer_network<Graph, hana::basic_tuple<Nodes...>> : layer_slot<Graph, Nodes>... {
 public:
     using input_type = std::array<byte, Graph::first::result::size>;
     using output_type = std::array<byte, Graph::last::result::size>;
 
     static constexpr meta::sentence complaint = [] {
         std::size_t index = 0;
-        for (const meta::sentence* said : {&step_for<Graph, Nodes>::complaint...}) {
+        for (const meta::sentence* said : {&integer_layer_for<Graph, Nodes>::complaint...}) {
             if (++index; !said->empty()) {
                 return meta::require(false, "layer ", index, ": ", *said);
             }
@@ -64,89 +128,78 @@ public:
         return meta::sentence{};
     }();
 
-    /// An upper bound on the stack that one call uses. An inlined step keeps its scratch while another is called.
-    static constexpr std::size_t working_bytes = [] {
+    static constexpr std::size_t workspace_bytes = integer_plan<Graph, false>.bytes;
+
+    /// The stack beside the workspace on a 32-bit processor: saved and spilled registers, and unplanned scratch. That
+    /// counts twice, since an inlined layer keeps its own while another is called.
+    static constexpr std::size_t frame_bytes = [] {
         std::size_t scratch = 0;
-        for (const std::size_t bytes : {step_for<Graph, Nodes>::scratch_bytes...}) {
+        for (const std::size_t bytes :
+             {(scratch_bytes<integer_layer_for<Graph, Nodes>> - planned_bytes<integer_layer_for<Graph, Nodes>>)...}) {
             scratch = bytes > scratch ? bytes : scratch;
         }
-        return buffer_bytes + (2 * scratch) + sizeof(output_type) + frame_bytes;
+        return 384 + (2 * scratch);
     }();
 
-    static constexpr std::size_t multiply_adds = added_up({multiply_adds_in<typename Nodes::layer>...});
+    /// An upper bound on the stack that one call uses.
+    static constexpr std::size_t working_bytes = workspace_bytes + frame_bytes + sizeof(output_type);
 
-    static constexpr std::size_t tables = added_up({step_for<Graph, Nodes>::tables...});
-    static constexpr std::size_t lookups = added_up({step_for<Graph, Nodes>::lookups...});
+    static constexpr std::size_t multiply_adds = added_up({multiply_adds_in<Graph, Nodes>...});
+
+    static constexpr std::size_t tables = added_up({integer_layer_for<Graph, Nodes>::tables...});
+    static constexpr std::size_t lookups = added_up({integer_layer_for<Graph, Nodes>::lookups...});
+    static constexpr std::uint64_t extra_effort = added_up({integer_layer_for<Graph, Nodes>::extra_effort...});
 
     /// What finding the places under windows costs the evaluator, beyond the multiply-adds.
     static constexpr std::uint64_t window_effort = added_up({own_effort<typename Nodes::layer>...});
 
-    [[nodiscard]] constexpr output_type operator()(const input_type& input) const {
+    /// It may be given a `workspace` as its last argument.
+    [[nodiscard]] constexpr output_type operator()(const input_type& input, concepts::workspace auto&... memory) const {
         output_type output;
-        byte buffer[buffer_bytes];
-        const tensors<const byte*, byte*> at{input.data(), buffer, output.data()};
-        static_cast<void>(meta::in_turn{(run<Nodes>(at, typename Nodes::sources{}), 0)...});
+        with_bytes<workspace_bytes>(
+            [&](byte* bytes) __attribute__((always_inline)) { run<false>(output.data(), input.data(), bytes); },
+            memory...);
         return output;
     }
 
-    /// The least and the most of each output, over all inputs between `lower` and `upper`.
-    [[nodiscard]] constexpr two<output_type> bounds(input_type lower, input_type upper) const {
-        two<output_type> output;
-        byte buffers[2][buffer_bytes];
-        const tensors<byte_ranges, byte_ranges> at{
-            {lower.data(), upper.data()}, {buffers[0], buffers[1]}, {output.first.data(), output.second.data()}};
-        static_cast<void>(meta::in_turn{(bound<Nodes>(at, typename Nodes::sources{}), 0)...});
-        return output;
+    /// In the `bytes` of `integer_plan<Graph, HoldsEnds>`.
+    template <bool HoldsEnds>
+    [[gnu::always_inline]] constexpr void run(byte* y, const byte* x, byte* bytes) const {
+        const planned_places<Graph, HoldsEnds, const byte*, byte*> at{x, bytes, y};
+        meta::walk<running, typename Graph::nodes>::run(*this, at);
+    }
+
+    /// The least and the most of each output, over all inputs within `x`.
+    constexpr void bounds(byte_ranges y, byte_ranges x) const {
+        struct two_buffers {
+            byte lower[workspace_bytes + 1], upper[workspace_bytes + 1];
+        };
+        meta::boxed<two_buffers> room;
+        const planned_places<Graph, false, byte_ranges, byte_ranges> at{x, {room.value.lower, room.value.upper}, y};
+        meta::walk<bounding, typename Graph::nodes>::run(*this, at);
     }
 
     template <class Node>
-    constexpr auto& step() {
-        return step_slot<Graph, Node>::step;
+    constexpr auto& layer() {
+        return layer_slot<Graph, Node>::layer;
     }
 
     friend constexpr bool operator==(const integer_network&, const integer_network&) = default;
 
 private:
-    /// Finds each tensor where the float network's plan puts it, at a byte a number.
-    template <class Input, class Place>
-    struct tensors {
-        Input input;
-        Place buffer, output;
-
-        template <class Tensor>
-        [[nodiscard]] [[gnu::always_inline]] constexpr auto of() const {
-            if constexpr (Tensor::index <= (folds_its_scaling<Graph> ? 1 : 0)) {
-                return input;
-            } else if constexpr (Tensor::index == Graph::depth) {
-                return output;
-            } else {
-                constexpr std::size_t offset = plan.offset[Tensor::index];
-                return buffer + offset;
-            }
+    template <class Node>
+    struct running {
+        [[gnu::always_inline]] static constexpr void run(const integer_network& net, const auto& at) {
+            run_integer_layer<Node>::template on<Graph>(net, at);
         }
     };
 
     template <class Node>
-    static constexpr bool is_folded = std::is_same_v<step_for<Graph, Node>, folded_step>;
-
-    template <class Node, class... Source>
-    [[gnu::always_inline]] constexpr void run(const auto& at, tensor_list<Source...> /*sources*/) const {
-        if constexpr (!is_folded<Node>) {
-            step_slot<Graph, Node>::step.forward(at.template of<typename Node::result>(), at.template of<Source>()...);
+    struct bounding {
+        static constexpr void run(const integer_network& net, const auto& at) {
+            run_integer_layer<Node>::template bound<Graph>(net, at);
         }
-    }
-
-    template <class Node, class... Source>
-    constexpr void bound(const auto& at, tensor_list<Source...> /*sources*/) const {
-        const auto& step = step_slot<Graph, Node>::step;
-        const byte_ranges y = at.template of<typename Node::result>();
-        if constexpr (requires { step.bounds(y, at.template of<Source>()...); }) {
-            step.bounds(y, at.template of<Source>()...);
-        } else if constexpr (!is_folded<Node>) {
-            step.forward(y.lower, at.template of<Source>().lower...);
-            step.forward(y.upper, at.template of<Source>().upper...);
-        }
-    }
+    };
 };
 
 } // namespace ctnn::detail::int8

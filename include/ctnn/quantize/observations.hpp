@@ -1,20 +1,20 @@
 // The least and the most that each of a float network's numbers has been, over the samples so far.
-// Technique: a `requires` expression picks the layers whose sums are worth recording, and the others get no room for
-// them.
+// Technique: only the layers whose sums are worth recording get room for them.
 #pragma once
 
 #include <ctnn/math/map.hpp>
 #include <ctnn/math/range.hpp>
+#include <ctnn/meta/boxed.hpp>
 #include <ctnn/meta/slot.hpp>
-#include <ctnn/network/buffers.hpp>
+#include <ctnn/meta/walk.hpp>
 #include <ctnn/network/forward.hpp>
 #include <ctnn/quantize/encoding_plan.hpp>
-#include <ctnn/quantize/large_object.hpp>
-#include <ctnn/quantize/steps/activation.hpp>
-#include <ctnn/quantize/steps/step.hpp>
+#include <ctnn/quantize/layers/activation.hpp>
+#include <ctnn/quantize/layers/integer_layer.hpp>
+
+#include <boost/hana/for_each.hpp>
 
 #include <cstddef>
-#include <type_traits>
 
 namespace ctnn::detail::int8 {
 
@@ -83,24 +83,20 @@ public:
 
     /// Hands the network's output to `use`.
     constexpr void include(const auto& tables, const auto& sample, const auto& use) {
-        with_large_object([&] { return separate_buffers<Graph>(sample); },
-                          [&](auto& buffers) {
-                              input.include(buffers.template at<typename Graph::first::result>());
-                              static_cast<void>(
-                                  meta::in_turn{(run<Nodes>(tables, buffers, typename Nodes::sources{}), 0)...});
-                              use(buffers.template at<typename Graph::last::result>());
-                          });
+        meta::boxed<separate_tensors<Graph>> tensors(sample);
+        input.include(tensors.value.template at<typename Graph::first::result>());
+        meta::walk<observe, typename Graph::nodes>::run(records_, tables, tensors.value);
+        use(tensors.value.template at<typename Graph::last::result>());
     }
 
     constexpr void include(const observations& other) {
-        const auto include_record = [](auto& kept, const auto& more) {
+        input.include(other.input);
+        hana::for_each(typename Graph::nodes{}, [&]<class Node>(Node /*node*/) {
+            record<Node>& kept = records_;
+            const record<Node>& more = other.records_;
             kept.sums.include(more.sums);
             kept.outputs.include(more.outputs);
-        };
-        input.include(other.input);
-        static_cast<void>(meta::in_turn{
-            (include_record(static_cast<record<Nodes>&>(records_), static_cast<const record<Nodes>&>(other.records_)),
-             0)...});
+        });
     }
 
     template <class Node>
@@ -127,11 +123,9 @@ public:
 private:
     /// A table needs the range of its sums. A ReLU's matter only where they show how firmly it holds an output at 0.
     template <class Node>
-    static constexpr bool has_sums = requires {
-        requires !only_saturates<typename Node::layer::activation> ||
-                     (!std::is_same_v<typename Node::layer::activation, linear> &&
-                      encoding_plan_of<Graph>.per_channel[Node::index]);
-    };
+    static constexpr bool has_sums =
+        !only_saturates<activation_of<Node>> ||
+        (!changes_nothing<activation_of<Node>> && encoding_plan_of<Graph>.per_channel[Node::index]);
 
     template <class Node>
     struct record {
@@ -139,19 +133,26 @@ private:
         extremes<T, Node::result::size> outputs;
     };
 
+    template <class Node, class = typename Node::sources>
+    struct observe_layer;
+
     template <class Node, class... Source>
-    constexpr void run(const auto& tables, auto& buffers, tensor_list<Source...> /*sources*/) {
-        record<Node>& kept = records_;
-        auto& y = buffers.template at<typename Node::result>();
-        if constexpr (has_sums<Node>) {
-            Node::layer::weighted_sums(table_in<Node>(tables), y, buffers.template at<Source>()...);
-            kept.sums.include(y);
-            math::map(y, Node::layer::activation::forward, y);
-        } else {
-            Node::layer::forward(table_in<Node>(tables), y, buffers.template at<Source>()...);
+    struct observe_layer<Node, tensor_list<Source...>> {
+        static constexpr void run(record<Node>& kept, const auto& tables, auto& tensors) {
+            auto& y = tensors.template at<typename Node::result>();
+            if constexpr (has_sums<Node>) {
+                Node::layer::weighted_sums(table_in<Node>(tables), y, tensors.template at<Source>()...);
+                kept.sums.include(y);
+                math::map(y, activation_of<Node>::forward, y);
+            } else {
+                Node::layer::forward(table_in<Node>(tables), y, tensors.template at<Source>()...);
+            }
+            kept.outputs.include(y);
         }
-        kept.outputs.include(y);
-    }
+    };
+
+    template <class Node>
+    using observe = observe_layer<Node>;
 
     meta::slots<record<Nodes>...> records_;
 };

@@ -5,6 +5,7 @@
 
 #include <ctnn/math/map.hpp>
 #include <ctnn/math/range.hpp>
+#include <ctnn/meta/boxed.hpp>
 #include <ctnn/quantize/encoding.hpp>
 #include <ctnn/quantize/spread_rows.hpp>
 
@@ -12,6 +13,16 @@
 #include <cstddef>
 
 namespace ctnn::detail::int8 {
+
+/// At run time a `bit_cast` may leave a copy on the stack, and in the compiler a loop costs a statement a number.
+template <class T, std::size_t Size>
+constexpr void copy_row(math::values<T, Size>& to, const std::array<T, Size>& from) {
+    if (__builtin_is_constant_evaluated()) {
+        [&] { to = __builtin_bit_cast(math::values<T, Size>, from); }();
+    } else {
+        __builtin_memcpy(to.at, from.data(), sizeof to.at);
+    }
+}
 
 /// Fewer rows tell nothing of what is usual, and then none is an outlier.
 inline constexpr std::size_t fewest_rows_for_fences = 8;
@@ -33,7 +44,7 @@ public:
         lower_[2] = lower_[1] = lower_[0];
         upper_[2] = upper_[1] = upper_[0];
         for (spread_rows sample(rows.size(), sampled); sample.left() > 0;) {
-            const auto x = __builtin_bit_cast(row, rows[sample.next()].input);
+            const auto& x = rows[sample.next()].input;
             insert(lower_, x, [](const auto& a, const auto& b) { return a < b; });
             insert(upper_, x, [](const auto& a, const auto& b) { return a > b; });
         }
@@ -88,10 +99,15 @@ public:
     }
 
 private:
-    /// Sorts x into each column's list, and drops what falls off its end.
-    static constexpr void insert(row (&sorted)[fences], row x, const auto& precedes) {
+    /// Sorts an input into each column's list, and drops what falls off its end.
+    static constexpr void insert(row (&sorted)[fences], const std::array<T, Size>& input, const auto& precedes) {
+        meta::boxed<row> carried;
+        meta::boxed<row> replaced;
+        row& x = carried.value;
+        row& before = replaced.value;
+        copy_row(x, input);
         for (row& place : sorted) {
-            const row before = place;
+            before = place;
             math::map(
                 place, [&](const auto& old, const auto& now) { return math::where(precedes(now, old), now, old); },
                 before, x);

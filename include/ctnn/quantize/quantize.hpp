@@ -4,13 +4,13 @@
 
 #include <ctnn/meta/sentence.hpp>
 
+#include <ctnn/meta/boxed.hpp>
 #include <ctnn/meta/stages.hpp>
 #include <ctnn/network/network.hpp>
 #include <ctnn/network/sample.hpp>
 #include <ctnn/quantize/calibration_effort.hpp>
 #include <ctnn/quantize/calibration_job.hpp>
 #include <ctnn/quantize/int8_network.hpp>
-#include <ctnn/quantize/large_object.hpp>
 #include <ctnn/quantize/status.hpp>
 
 #include <cstddef>
@@ -28,18 +28,15 @@ inline constexpr std::uint64_t staged_comparison_effort = 4 * meta::stage_budget
 
 template <class Net, class Rows>
 int8_network<Net> quantize_at_run_time(const Net& net, const Rows& rows, const int8_options& options) {
-    return with_large_object(
-        [&] { return calibration_job<Net, Rows, false>(net, rows, options, effort_for<Net, 1>, unlimited); },
-        [](auto& job) {
-            job.advance(unlimited);
-            return job.result();
-        });
+    meta::boxed<calibration_job<Net, Rows, false>> job(net, rows, options, effort_for<Net, 1>, unlimited);
+    job.value.advance(unlimited);
+    return job.value.result();
 }
 
 template <class Net, class Rows>
 constexpr int8_network<Net> quantize_in_one_expression(const Net& net, const Rows& rows, const int8_options& options) {
-    // Nearly all of Clang's 2^20 steps. One expression frees its memory at the end, so it affords more lanes than a
-    // stage.
+    // Nearly all of Clang's 2^20 statements. One expression frees its memory at the end, so it affords more lanes than
+    // a stage.
     constexpr std::uint64_t budget = 950'000;
     constexpr calibration_effort costs = effort_for<Net, 4>;
     const std::size_t count = rows_to_read(std::size(rows), options);

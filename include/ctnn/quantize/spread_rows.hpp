@@ -1,6 +1,6 @@
 // A walk over some of a data set's rows, spread over all of it.
-// Technique: stratified sampling. It takes one row at random from each stretch, since a fixed stride may keep step
-// with the classes.
+// Technique: stratified sampling. It takes one row at random from each stretch, since a fixed stride may meet only
+// some of the classes.
 #pragma once
 
 #include <ctnn/math/random.hpp>

@@ -3,9 +3,10 @@
 // too little, it is lengthened.
 #pragma once
 
-#include <ctnn/layers/bounds.hpp>
+#include <ctnn/layers/contract.hpp>
 #include <ctnn/math/range.hpp>
 #include <ctnn/math/values.hpp>
+#include <ctnn/meta/boxed.hpp>
 #include <ctnn/network/tables.hpp>
 #include <ctnn/quantize/encoding_plan.hpp>
 #include <ctnn/quantize/observations.hpp>
@@ -32,7 +33,7 @@ public:
 
         // Probabilities, and the scores of classes, are all in one unit.
         const double least =
-            math::larger(last::layer::gives_probabilities ? 0.25 : 0, classifies ? overall.width() : 0);
+            math::larger(concepts::gives_probabilities<last> ? 0.25 : 0, classifies ? overall.width() : 0);
         // On few rows a range may be narrow by chance, and some parts of a signal never vary much.
         const double for_chance = 1 + (16 / static_cast<double>(rows < 4 ? 4 : rows));
         const double of_others = rows < 4 ? extent : (size > most_features ? overall.width() / 8 : 0);
@@ -64,8 +65,8 @@ private:
     template <class Node, class... Source>
     static constexpr void flatness(typename Node::result::values& allowed, const observations<Graph>& seen,
                                    tensor_list<Source...> /*sources*/) {
-        if constexpr (!Node::has_table && only_moves<typename Node::layer>) {
-            Node::layer::forward(no_table, allowed, flatness_of<Source>(seen)...);
+        if constexpr (!Node::has_table && concepts::only_moves<Node>) {
+            Node::layer::forward(no_table, allowed, meta::boxed<const flatness_of<Source>>(seen).value.allowed...);
         } else {
             const double whole = seen.template outputs_of<Node>().over().width();
             for (std::size_t i = 0; i < Node::result::size; ++i) {
@@ -76,14 +77,16 @@ private:
     }
 
     template <class Tensor>
-    static constexpr typename Tensor::values flatness_of(const observations<Graph>& seen) {
+    struct flatness_of {
         typename Tensor::values allowed{};
-        if constexpr (Tensor::index > 0) {
-            using node = typename Graph::template node<Tensor::index>;
-            flatness<node>(allowed, seen, typename node::sources{});
+
+        constexpr explicit flatness_of(const observations<Graph>& seen) {
+            if constexpr (Tensor::index > 0) {
+                using node = typename Graph::template node<Tensor::index>;
+                flatness<node>(allowed, seen, typename node::sources{});
+            }
         }
-        return allowed;
-    }
+    };
 };
 
 } // namespace ctnn::detail::int8

@@ -1,34 +1,33 @@
 // Softmax in integers.
-// Technique: a logit lies at most 255 steps below the largest, so its power comes from a table.
+// Technique: a logit lies at most 255 levels below the largest, so its power comes from a table.
 #pragma once
 
 #include <ctnn/math/exponential.hpp>
 #include <ctnn/math/map.hpp>
-#include <ctnn/quantize/steps/step.hpp>
+#include <ctnn/quantize/layers/integer_layer.hpp>
 
 #include <cstddef>
 #include <cstdint>
 
 namespace ctnn::detail::int8 {
 
-template <class T, class Layer>
-class softmax_step : public step_defaults {
+/// Over `Size` numbers, in lines of `Length` that lie `Stride` apart.
+template <class T, std::size_t Size, std::size_t Length, std::size_t Stride>
+class integer_softmax : public integer_layer_defaults {
     static constexpr std::size_t most_classes = 65'536;
-    static constexpr std::size_t stride = Layer::stride;
-    static constexpr std::size_t span = Layer::length * stride;
+    static constexpr std::size_t span = Length * Stride;
 
 public:
-    static constexpr meta::sentence complaint =
-        meta::require(Layer::length <= most_classes, "it has ", Layer::length,
-                      " classes, but a 32-bit sum holds at most ", most_classes);
+    static constexpr meta::sentence complaint = meta::require(
+        Length <= most_classes, "it has ", Length, " classes, but a 32-bit sum holds at most ", most_classes);
 
     static constexpr std::size_t tables = 1;
 
-    constexpr void convert(const step_output& output, const auto& /*table*/, const encoded_tensor& source) {
-        const double step = source.encoding_of(0).scale;
+    constexpr void convert(const layer_output& output, const auto& /*table*/, const encoded_tensor& source) {
+        const double scale = source.encoding_of(0).scale;
         math::values<T, 256> exact;
         for (int below = 0; below < 256; ++below) {
-            exact.at[below] = static_cast<T>(-below * step);
+            exact.at[below] = static_cast<T>(-below * scale);
         }
         math::map(exact, math::exp, exact);
         std::int32_t power = 65'535;
@@ -41,11 +40,11 @@ public:
     }
 
     constexpr void forward(byte* y, const byte* x) const {
-        for (std::size_t line = 0; line < Layer::lines; ++line) {
-            const std::size_t first = Layer::first_of(line);
+        for (std::size_t line = 0; line < Size / Length; ++line) {
+            const std::size_t first = first_of(line);
             const byte top = largest(x + first);
             const std::uint32_t total = total_power(x + first, top);
-            for (std::size_t i = first; i < first + span; i += stride) {
+            for (std::size_t i = first; i < first + span; i += Stride) {
                 y[i] = share(power(x[i], top), total);
             }
         }
@@ -53,13 +52,13 @@ public:
 
     /// A share rises with its own power, and falls with the others'. Each power falls as the largest logit rises.
     constexpr void bounds(byte_ranges y, byte_ranges x) const {
-        for (std::size_t line = 0; line < Layer::lines; ++line) {
-            const std::size_t first = Layer::first_of(line);
+        for (std::size_t line = 0; line < Size / Length; ++line) {
+            const std::size_t first = first_of(line);
             const byte lowest_top = largest(x.lower + first);
             const byte highest_top = largest(x.upper + first);
             const std::uint32_t least_total = total_power(x.lower + first, highest_top);
             const std::uint32_t most_total = total_power(x.upper + first, lowest_top);
-            for (std::size_t i = first; i < first + span; i += stride) {
+            for (std::size_t i = first; i < first + span; i += Stride) {
                 const std::uint32_t least = power(x.lower[i], highest_top);
                 const std::uint32_t most = power(x.upper[i], lowest_top);
                 y.lower[i] = least == 0 ? byte{-128} : share(least, most_total - most + least);
@@ -68,12 +67,14 @@ public:
         }
     }
 
-    friend constexpr bool operator==(const softmax_step&, const softmax_step&) = default;
+    friend constexpr bool operator==(const integer_softmax&, const integer_softmax&) = default;
 
 private:
+    static constexpr std::size_t first_of(std::size_t line) { return (line / Stride * span) + (line % Stride); }
+
     static constexpr byte largest(const byte* line) {
         byte top = -128;
-        for (std::size_t i = 0; i < span; i += stride) {
+        for (std::size_t i = 0; i < span; i += Stride) {
             top = line[i] > top ? line[i] : top;
         }
         return top;
@@ -85,7 +86,7 @@ private:
 
     constexpr std::uint32_t total_power(const byte* line, byte top) const {
         std::uint32_t total = 0;
-        for (std::size_t i = 0; i < span; i += stride) {
+        for (std::size_t i = 0; i < span; i += Stride) {
             total += power(line[i], top);
         }
         return total;

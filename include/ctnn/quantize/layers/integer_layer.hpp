@@ -1,13 +1,14 @@
-// A *step* is a layer in integers. It holds its own constants, and has:
+// An *integer layer* is what a layer becomes in int8. It holds its own constants, and has:
 //
 //     void convert(output, table, source...);   sets them, and chooses the encodings of its output
 //     void forward(byte* y, const byte* x...) const;
 //     void bounds(byte_ranges y, byte_ranges x...) const;
 //
-// `table` holds the float layer's parameters. A step whose outputs never fall as an input rises needs no `bounds`.
-// A step that can give each channel of its output an encoding of its own names that form of itself as `per_channel`.
+// `table` holds the float layer's parameters. One with temporaries names them as `scratch_space`, and its `forward`
+// takes that first. One that can give each channel of its output an encoding of its own names that variant of itself
+// as `per_channel`.
 //
-// Technique: a step that never falls is bounded by running it on the two ends of each range.
+// Technique: a layer whose outputs never fall as an input rises needs no `bounds`. It is run on the ends of each range.
 #pragma once
 
 #include <ctnn/math/range.hpp>
@@ -16,6 +17,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 namespace ctnn::detail::int8 {
 
@@ -44,7 +46,7 @@ struct channels {
     [[nodiscard]] constexpr std::size_t of(std::size_t index) const { return index / stride % count; }
 };
 
-/// The encodings of a tensor. Any source of a step tells the `meaning` of each of its bytes, as this does.
+/// The encodings of a tensor. Any source of a layer tells the `meaning` of each of its bytes, as this does.
 struct encoded_tensor {
     int8_encoding* encodings;
     channels layout;
@@ -55,10 +57,10 @@ struct encoded_tensor {
     constexpr meaning operator()(std::size_t index) const { return meaning::of(encoding_of(index)); }
 };
 
-/// The tensor that a step writes, whose encodings are still to be chosen.
-struct step_output : encoded_tensor {
+/// The tensor that a layer writes, whose encodings are still to be chosen.
+struct layer_output : encoded_tensor {
     const observed* seen; ///< For each channel.
-    bool holds_zero;      ///< A later step pads it.
+    bool holds_zero;      ///< A later layer pads it.
 
     /// Spreads a channel's bytes over what it held. They come from sums whose unit is worth at most `unit`.
     constexpr const int8_encoding& span(std::size_t channel, double unit = 0) const {
@@ -66,7 +68,7 @@ struct step_output : encoded_tensor {
         return encodings[channel] = spanning(holds_zero ? with_zero(range) : range, unit / rescale::most_ratio);
     }
 
-    /// For a step that passes bytes on. The first number of each channel comes from the source's `place(index)`.
+    /// For a layer that passes bytes on. The first number of each channel comes from the source's `place(index)`.
     constexpr void keep(const encoded_tensor& source, const auto& place) const {
         for (std::size_t c = 0; c < layout.count; ++c) {
             encodings[c] = source.encoding_of(place(c * layout.stride));
@@ -74,20 +76,51 @@ struct step_output : encoded_tensor {
     }
 };
 
-/// How a step's source may be encoded.
+/// How a layer's source may be encoded.
 enum class source_encodings : std::uint8_t {
     shared,     ///< All its numbers alike.
     per_plane,  ///< Each plane of a convolution's output in its own way.
-    as_output,  ///< In any way, provided that the step's output has encodings for each channel too.
+    as_output,  ///< In any way, provided that the layer's output has encodings for each channel too.
     per_number, ///< In any way.
 };
 
-struct step_defaults {
+/// Counts the numbers of a layer's sources as if those lay end to end.
+template <std::size_t... Sizes>
+struct end_to_end {
+    static constexpr std::size_t sources = sizeof...(Sizes);
+    static constexpr std::size_t size = (Sizes + ...);
+    using place = std::conditional_t<(size < 65'536), std::uint16_t, std::uint32_t>;
+
+    struct origin {
+        std::size_t source, index;
+    };
+
+    static constexpr place place_of(std::size_t source, std::size_t index) {
+        while (source > 0) {
+            index += sizes[--source];
+        }
+        return static_cast<place>(index);
+    }
+
+    /// The place `size` lies in the source after the last.
+    [[gnu::always_inline]] static constexpr origin origin_of(std::size_t index) {
+        origin from{0, index};
+        while (from.source != sources && from.index >= sizes[from.source]) {
+            from.index -= sizes[from.source++];
+        }
+        return from;
+    }
+
+private:
+    static constexpr std::size_t sizes[sources] = {Sizes...};
+};
+
+struct integer_layer_defaults {
     /// Why the layer has no int8 form.
     static constexpr meta::sentence complaint{};
 
-    /// The arrays that `forward` keeps on the stack.
-    static constexpr std::size_t scratch_bytes = 0;
+    /// What `forward` and `convert` cost the evaluator, beyond what the float layer's sizes tell.
+    static constexpr std::uint64_t extra_effort = 0;
 
     /// The bytes of its output that come from a table.
     static constexpr std::size_t lookups = 0;
@@ -111,7 +144,7 @@ struct step_defaults {
 
     static constexpr channels output_channels(const channels& /*of_source*/) { return {}; }
 
-    friend constexpr bool operator==(const step_defaults&, const step_defaults&) = default;
+    friend constexpr bool operator==(const integer_layer_defaults&, const integer_layer_defaults&) = default;
 };
 
 } // namespace ctnn::detail::int8

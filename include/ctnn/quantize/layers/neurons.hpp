@@ -3,16 +3,15 @@
 // bytes.
 #pragma once
 
+#include <ctnn/kernels/int8.hpp>
 #include <ctnn/math/function.hpp>
 #include <ctnn/math/map.hpp>
-#include <ctnn/quantize/matrix.hpp>
-#include <ctnn/quantize/narrowing.hpp>
-#include <ctnn/quantize/steps/activation.hpp>
-#include <ctnn/quantize/steps/step.hpp>
+#include <ctnn/meta/boxed.hpp>
+#include <ctnn/quantize/layers/activation.hpp>
+#include <ctnn/quantize/layers/integer_layer.hpp>
 
 #include <cstddef>
 #include <cstdint>
-#include <utility>
 
 namespace ctnn::detail::int8 {
 
@@ -20,6 +19,7 @@ namespace ctnn::detail::int8 {
 template <class T, class Activation, std::size_t Inputs, std::size_t Neurons, std::size_t Groups, bool PerChannel>
 class neurons {
     static constexpr std::size_t per_group = Neurons / Groups;
+    static constexpr std::size_t most_inputs = definitions::most_int8_inputs;
     using row = math::values<T, Neurons>;
 
 public:
@@ -32,10 +32,12 @@ public:
     static constexpr std::size_t tables = only_saturates<Activation> ? 0 : encodings;
 
     /// Each input's scale goes into its weights, so the inputs need not share one.
-    constexpr void convert(const step_output& output, const auto& table, const auto& source) {
-        row unit{};                        // What a weight of 1 on one step of an input is worth.
-        row at_anchors = table.at[Inputs]; // The float neuron's sum where every input is at its anchor,
-        row anchor_sums{};                 // and the integer neuron's.
+    constexpr void convert(const layer_output& output, const auto& table, const auto& source) {
+        meta::boxed<rows> room(table.at[Inputs]);
+        row& unit = room.value.unit;
+        row& at_anchors = room.value.at_anchors;
+        row& anchor_sums = room.value.anchor_sums;
+        row& whole = room.value.whole;
         for (std::size_t i = 0; i < Inputs; ++i) {
             const meaning input = source(i);
             if (input.scale == 0) { // A huge constant must cancel against the bias before smaller terms are added.
@@ -59,7 +61,7 @@ public:
 
         for (std::size_t i = 0; i < Inputs; ++i) {
             const meaning input = source(i);
-            const row whole = math::mapped(in_units{static_cast<T>(input.scale)}, table.at[i], unit);
+            math::map(whole, in_units{static_cast<T>(input.scale)}, table.at[i], unit);
             for (std::size_t group = 0; group < Groups; ++group) {
                 weights_[group].set(i, whole.at + (group * per_group));
             }
@@ -70,7 +72,7 @@ public:
         }
         for (std::size_t n = 0; n < Neurons; ++n) {
             const double offset = at_anchors.at[n] - math::times<double>(unit.at[n], anchor_sums.at[n]);
-            rescales_[n] = rescale::of(unit.at[n], offset, output.encodings[n % count]);
+            rescales_[n] = rescale_to(unit.at[n], offset, output.encodings[n % count]);
         }
         activation_.convert(output, output);
     }
@@ -78,22 +80,7 @@ public:
     /// Neuron n of the layer writes `y[n * stride]`.
     [[gnu::always_inline]] constexpr void forward(byte* y, std::size_t stride, const byte* x,
                                                   std::size_t group = 0) const {
-        const std::size_t first = group * per_group;
-        weights_[group].multiply(x, [&]<class Sums>(std::size_t n, const Sums& sums) __attribute__((always_inline)) {
-            if constexpr (lanes_in<Sums> == 1) {
-                y[(first + n) * stride] = activation_(rescales_[first + n](sums), first + n);
-            } else {
-                byte bytes[lanes_in<Sums>];
-                store_saturated(bytes, rescaled(sums, rescales_ + first + n, std::make_index_sequence<sizeof bytes>{}));
-                if (only_saturates<Activation> && stride == 1) {
-                    __builtin_memcpy(y + first + n, bytes, sizeof bytes);
-                    return;
-                }
-                for (std::size_t lane = 0; lane < sizeof bytes; ++lane) {
-                    y[(first + n + lane) * stride] = activation_(bytes[lane], first + n + lane);
-                }
-            }
-        });
+        kernels::int8_affine(y, stride, group * per_group, weights_[group], rescales_, x, activation_);
     }
 
     constexpr void bounds(byte_ranges y, std::size_t stride, byte_ranges x, std::size_t group = 0) const {
@@ -106,13 +93,24 @@ public:
                 most += weight * (weight < 0 ? x.lower : x.upper)[i];
             }
             const std::size_t n = (group * per_group) + neuron;
-            activation_.bounds(y.lower[n * stride], y.upper[n * stride], rescales_[n](least), rescales_[n](most), n);
+            activation_.bounds(y.lower[n * stride], y.upper[n * stride], kernels::requantize(least, rescales_[n]),
+                               kernels::requantize(most, rescales_[n]), n);
         }
     }
 
     friend constexpr bool operator==(const neurons&, const neurons&) = default;
 
 private:
+    /// A number for each neuron, while `convert` runs.
+    struct rows {
+        row unit{};        ///< What a weight of 1 is worth, where an input's byte rises by 1.
+        row at_anchors;    ///< The float neuron's sum where every input is at its anchor,
+        row anchor_sums{}; ///< and the integer neuron's.
+        row whole{};       ///< The integer weights of one input.
+
+        constexpr explicit rows(const row& biases) : at_anchors(biases) {}
+    };
+
     /// The unit that one more weight needs too.
     struct widened {
         T share;
@@ -138,7 +136,7 @@ private:
         constexpr auto operator()(const auto& sum, const auto& term) const { return sum + term * factor; }
     };
 
-    matrix<Inputs, per_group> weights_[Groups];
+    definitions::int8_matrix<Inputs, per_group> weights_[Groups];
     rescale rescales_[Neurons];
     [[no_unique_address]] activation_after_sums<T, Activation, encodings> activation_;
 };

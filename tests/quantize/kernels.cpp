@@ -1,24 +1,30 @@
-// The packed kernel and the rescaling, against plain arithmetic.
-#include <ctnn/quantize/matrix.hpp>
+// The int8 kernels against their definitions, and those against plain arithmetic.
+#include <ctnn/kernels/int8.hpp>
 
 #include <ctnn/math/random.hpp>
+#include <ctnn/quantize/encoding.hpp>
 
 #include "catch.hpp"
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
 #include <cstdint>
+#include <limits>
 
 namespace {
 
 using namespace ctnn;
 using namespace ctnn::detail::int8;
 
+struct unchanged {
+    static constexpr bool is_identity = true;
+    constexpr byte operator()(byte sum, std::size_t /*neuron*/) const { return sum; }
+};
+
 template <std::size_t Inputs, std::size_t Neurons>
 constexpr bool multiplies(const auto& next_weight, const auto& next_input) {
-    matrix<Inputs, Neurons> packed;
+    definitions::int8_matrix<Inputs, Neurons> packed;
     byte unaligned[Inputs + 1]{};
     std::int64_t expected[Neurons]{};
     bool right = true;
@@ -34,14 +40,21 @@ constexpr bool multiplies(const auto& next_weight, const auto& next_input) {
             right = right && packed.weight(n, i) == weights[n];
         }
     }
-    bool finished[Neurons]{};
-    packed.multiply(unaligned + 1, [&](std::size_t n, const auto& sums) {
-        for (const std::int32_t sum : std::bit_cast<std::array<std::int32_t, sizeof sums / 4>>(sums)) {
-            right = right && sum == expected[n];
-            finished[n++] = true;
+    // A quarter of 3 and a quarter of 4 lie either side of 1, so a sum that is wrong by 1 changes a byte.
+    for (const std::int32_t left : {3, 4}) {
+        rescale rescales[Neurons];
+        for (std::size_t n = 0; n < Neurons; ++n) {
+            rescales[n] = {.bias = left - static_cast<std::int32_t>(expected[n]), .multiplier = 1 << 30};
         }
-    });
-    return right && std::ranges::count(finished, true) == Neurons;
+        std::array<byte, Neurons> defined{};
+        std::array<byte, Neurons> fast{};
+        defined.fill(-1);
+        definitions::int8_affine(defined.data(), 1, 0, packed, rescales, unaligned + 1, unchanged{});
+        fast.fill(-1);
+        kernels::int8_affine(fast.data(), 1, 0, packed, rescales, unaligned + 1, unchanged{});
+        right = right && fast == defined && std::ranges::count(defined, left / 4) == Neurons;
+    }
+    return right;
 }
 
 template <std::size_t Inputs, std::size_t Neurons>
@@ -75,19 +88,39 @@ TEST_CASE("the packed product equals the plain one") {
 
 TEST_CASE("the widest neuron does not overflow") {
     const int weight = GENERATE(-127, 127);
-    CHECK(multiplies_extremes<most_inputs, 10>(weight));
+    CHECK(multiplies_extremes<definitions::most_int8_inputs, 10>(weight));
+}
+
+TEST_CASE("floats are encoded as the definition encodes them") {
+    const float odd = GENERATE(0.0F, -3e38F, 1e12F, std::numeric_limits<float>::quiet_NaN());
+    math::random_numbers random(1);
+    float x[71];
+    for (float& number : x) {
+        number = random.uniform(3.0F);
+    }
+    x[40] = odd;
+    const auto shared = encoder_to<float>({.scale = 0.02, .zero = 7});
+    std::array<byte, 71> defined{};
+    std::array<byte, 71> fast{};
+    bool defined_numbers = true;
+    bool fast_numbers = true;
+    definitions::encode<71>(defined.data(), x, shared, defined_numbers);
+    kernels::encode<71>(fast.data(), x, shared, fast_numbers);
+    CHECK(fast == defined);
+    CHECK(defined_numbers == !std::isnan(odd));
+    CHECK(fast_numbers == defined_numbers);
 }
 
 TEST_CASE("a rescaled sum is the nearest byte, and saturates") {
     const int8_encoding to{.scale = 0.5, .zero = -20};
     for (const double unit : {0.5 * rescale::least_ratio, 1e-4, 0.003, 0.5 * rescale::most_ratio}) {
         for (const double offset : {0.0, -3.3, 40.0, 1e12, -1e12}) {
-            const rescale rescaled = rescale::of(unit, offset, to);
+            const rescale rescaled = rescale_to(unit, offset, to);
             double worst = 0;
             for (std::int32_t size = rescale::largest_sum; size > 0; size = size / 8 * 7) {
                 for (const std::int32_t sum : {size, -size}) {
                     const double exact = std::clamp((((unit * sum) + offset) / to.scale) + to.zero, -128.0, 127.0);
-                    worst = std::max(worst, std::abs(rescaled(sum) - exact));
+                    worst = std::max(worst, std::abs(kernels::requantize(sum, rescaled) - exact));
                 }
             }
             CHECK(worst <= 0.53 + unit); // The bias is a whole number of units.

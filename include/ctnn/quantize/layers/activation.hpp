@@ -2,11 +2,10 @@
 // Technique: a byte has 256 values, so any activation, a user's included, is a table.
 #pragma once
 
-#include <ctnn/layers/activations.hpp>
+#include <ctnn/math/curve.hpp>
 #include <ctnn/math/map.hpp>
-#include <ctnn/quantize/steps/step.hpp>
+#include <ctnn/quantize/layers/integer_layer.hpp>
 
-#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -36,10 +35,10 @@ public:
 
     constexpr void bounds(byte& lower, byte& upper, byte least_x, byte most_x) const {
         lower = upper = (*this)(least_x);
-        for (int i = least_x + 129, step = 0; i <= most_x + 128; i += step) {
-            step = i % block == 0 && i + block <= most_x + 129 ? block : 1;
-            const byte least = step == 1 ? entries_[i] : least_[i / block];
-            const byte most = step == 1 ? entries_[i] : most_[i / block];
+        for (int i = least_x + 129, run = 0; i <= most_x + 128; i += run) {
+            run = i % block == 0 && i + block <= most_x + 129 ? block : 1;
+            const byte least = run == 1 ? entries_[i] : least_[i / block];
+            const byte most = run == 1 ? entries_[i] : most_[i / block];
             lower = least < lower ? least : lower;
             upper = most > upper ? most : upper;
         }
@@ -56,6 +55,8 @@ private:
 /// An activation as one table for all channels, or as a table for each.
 template <class T, class Activation, std::size_t Tables>
 struct lookup {
+    static constexpr bool is_identity = false;
+
     byte_table tables[Tables];
 
     /// Where the activation is flat at an end of the range, as a sigmoid is, sums may as well saturate.
@@ -75,7 +76,7 @@ struct lookup {
     }
 
     /// `sums` may be `output` itself, whose encodings are then replaced.
-    constexpr void convert(const step_output& output, const encoded_tensor& sums) {
+    constexpr void convert(const layer_output& output, const encoded_tensor& sums) {
         for (std::size_t c = 0; c < Tables; ++c) {
             if (c < output.layout.count) {
                 const auto y = outputs_for(sums.encoding_of(c * output.layout.stride), output.seen[c].sums);
@@ -106,14 +107,19 @@ private:
     }
 };
 
-/// After weighted sums these two need no table: the range of a ReLU begins at zero or above, so saturation does its
-/// work.
 template <class Activation>
-concept only_saturates = std::same_as<Activation, linear> || std::same_as<Activation, relu>;
+concept changes_nothing = math::shaped_as<Activation, math::hinge> && Activation::bounds.slope == 1;
+
+/// After weighted sums a ReLU needs no table: its range begins at zero or above, so saturation does its work.
+template <class Activation>
+concept only_saturates =
+    changes_nothing<Activation> || (math::shaped_as<Activation, math::hinge> && Activation::bounds.slope == 0);
 
 struct saturation {
+    static constexpr bool is_identity = true;
+
     static constexpr math::range sums_that_matter(const observed& seen) { return seen.outputs; }
-    constexpr void convert(const step_output& /*output*/, const encoded_tensor& /*sums*/) {}
+    constexpr void convert(const layer_output& /*output*/, const encoded_tensor& /*sums*/) {}
     [[gnu::always_inline]] constexpr byte operator()(byte sum, std::size_t /*channel*/) const { return sum; }
 
     constexpr void bounds(byte& lower, byte& upper, byte least_sum, byte most_sum, std::size_t /*channel*/) const {
@@ -128,35 +134,34 @@ template <class T, class Activation, std::size_t Tables>
 using activation_after_sums = std::conditional_t<only_saturates<Activation>, saturation, lookup<T, Activation, Tables>>;
 
 /// An activation as a layer of its own.
-template <class T, class Layer, bool PerChannel = false>
-struct activation_step : step_defaults {
-    static constexpr std::size_t size = Layer::output.size();
-    using per_channel = activation_step<T, Layer, size <= most_separate_tables>;
+template <class T, class Activation, std::size_t Size, bool PerChannel = false>
+struct integer_activation : integer_layer_defaults {
+    using per_channel = integer_activation<T, Activation, Size, Size <= most_separate_tables>;
 
-    static constexpr std::size_t lookups = size;
-    static constexpr std::size_t tables = PerChannel ? size : 1;
+    static constexpr std::size_t lookups = Size;
+    static constexpr std::size_t tables = PerChannel ? Size : 1;
     static constexpr auto takes = PerChannel ? source_encodings::as_output : source_encodings::shared;
     static constexpr channels output_channels(const channels& /*of_source*/) { return {tables, 1}; }
 
-    lookup<T, typename Layer::activation, tables> activation;
+    lookup<T, Activation, tables> activation;
 
-    constexpr void convert(const step_output& output, const auto& /*table*/, const encoded_tensor& source) {
+    constexpr void convert(const layer_output& output, const auto& /*table*/, const encoded_tensor& source) {
         activation.convert(output, source);
     }
 
     constexpr void forward(byte* y, const byte* x) const {
-        for (std::size_t i = 0; i < size; ++i) {
+        for (std::size_t i = 0; i < Size; ++i) {
             y[i] = activation(x[i], i);
         }
     }
 
     constexpr void bounds(byte_ranges y, byte_ranges x) const {
-        for (std::size_t i = 0; i < size; ++i) {
+        for (std::size_t i = 0; i < Size; ++i) {
             activation.bounds(y.lower[i], y.upper[i], x.lower[i], x.upper[i], i);
         }
     }
 
-    friend constexpr bool operator==(const activation_step&, const activation_step&) = default;
+    friend constexpr bool operator==(const integer_activation&, const integer_activation&) = default;
 };
 
 } // namespace ctnn::detail::int8
