@@ -7,15 +7,16 @@ page=$1
 scratch=$(mktemp -d)
 trap 'rm -r "$scratch"' EXIT
 find include/ctnn -name '*.hpp' -printf '#include <ctnn/%P>\n' >"$scratch/headers.hpp"
-grep -rhoP '^namespace (\w+::)*\K\w+' include >"$scratch/namespaces"
+grep -rhoP '^namespace \K[\w: ]+' include | grep -oP '\w+' | sort -u >"$scratch/namespaces"
 compile=("${@:2}" -std=c++20 -Iinclude -include "$scratch/headers.hpp")
+"${compile[@]}" -E -P -xc++ - <<<CTNN_TARGET | tail -n 1 >"$scratch/target"
 
 # names_in PREFIX: what Clang would offer an editor after "ctnn::PREFIX", and so on in each public namespace.
 names_in() {
     local name
     printf 'ctnn::%s\n' "$1" >"$scratch/ask.cpp"
     "${compile[@]}" -fsyntax-only -Xclang "-code-completion-at=$scratch/ask.cpp:1:$((${#1} + 7))" "$scratch/ask.cpp" |
-        sed -nE 's/^COMPLETION: (\w+) : .*/\1/p' | sort -u | while read -r name; do
+        sed -nE 's/^COMPLETION: (\w+) : .*/\1/p' | grep -vxFf "$scratch/target" | sort -u | while read -r name; do
         if ! grep -qxF "$name" "$scratch/namespaces"; then
             echo "$1$name"
         elif [[ ! $name =~ ^(detail|definitions|kernels)$ && $1 != io:: ]]; then
