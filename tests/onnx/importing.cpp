@@ -59,6 +59,19 @@ TEST_CASE("a formula that only resembles a known function is kept as it is") {
     CHECK_THAT(with_half("0.5001"), ContainsSubstring("erf_"));
 }
 
+TEST_CASE("a batch norm subtracts a mean that would cancel in its shift") {
+    const auto with_mean = [](const std::string& mean) {
+        return imported(parsed(R"((float[1, 2] x) => (float[1, 2] y)
+            <float[2] scale = {2.0, 3.0}, float[2] bias = {0.5, 0.25}, float[2] variance = {1.0, 4.0},
+             float[2] mean = {1.0, )" +
+                               mean + "}> { y = BatchNormalization(x, scale, bias, mean, variance) }"));
+    };
+    CHECK_THAT(with_mean("500.0"), ContainsSubstring("input<2>,\n    ctnn::scale_shift<0>>"));
+    CHECK_THAT(with_mean("20240132.0"), ContainsSubstring("subtract_constant<2>>,\n    ctnn::scale_shift<0>>") &&
+                                            ContainsSubstring("{1.0F, 20240132.0F}") &&
+                                            ContainsSubstring("{0.5F, 0.25F}"));
+}
+
 TEST_CASE("a dynamic axis is the batch, or needs a length") {
     const auto model = parsed("(float[steps, batch_size, 3] x) => (float[steps, batch_size, 3] y) { y = Relu(x) }");
     CHECK_THAT(imported(model), is_refused_for("pass --dim \"steps=LENGTH\""));

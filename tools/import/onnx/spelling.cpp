@@ -1,5 +1,8 @@
 #include "spelling.hpp"
 
+#include <ctnn/io/spelling.hpp>
+#include <ctnn/math/lanes.hpp>
+
 #include <fmt/format.h>
 
 #include <charconv>
@@ -12,7 +15,7 @@ namespace {
 std::string real_argument(double number, scalar_type scalar) {
     const bool single = scalar == scalar_type::float32;
     if (std::isinf(single ? static_cast<float>(number) : number)) {
-        return fmt::format("{}std::numeric_limits<double>::infinity()", number < 0 ? "-" : "");
+        return io::spell(std::copysign(math::infinity<double>, number));
     }
     if (single) {
         const std::string digits = fmt::format("{}", static_cast<float>(number));
@@ -20,7 +23,7 @@ std::string real_argument(double number, scalar_type scalar) {
         std::from_chars(digits.data(), digits.data() + digits.size(), shorter);
         number = static_cast<float>(shorter) == static_cast<float>(number) ? shorter : number;
     }
-    return io::number_literal(number);
+    return io::spell(number);
 }
 
 } // namespace

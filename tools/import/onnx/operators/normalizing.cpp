@@ -1,6 +1,10 @@
 // Norms and softmax. A norm is translated step by step; fusion then makes one layer of its scale and its shift.
 #include "operators.hpp"
 
+#include <ctnn/simplify/fold_limits.hpp>
+
+#include <cmath>
+
 namespace ctnn::importer::onnx {
 namespace {
 
@@ -32,11 +36,25 @@ value root_with_epsilon(const call& op, const value& variance) {
     return applied(op.net, "sqrt_", combined(op.net, "add", variance, op.net.filled({}, epsilon_of(op))));
 }
 
+// Whether each mean can be part of the shift. A date's, for one, would cancel most of the result's digits there.
+bool is_near_zero(const value& mean, const value& deviation) {
+    bool all = mean.data && deviation.data && mean.size() == deviation.size();
+    for (std::int64_t i = 0; all && i < mean.size(); ++i) {
+        all = std::abs(mean.at(i)) <= ctnn::detail::simplify::largest_offset * deviation.at(i);
+    }
+    return all;
+}
+
 results batch_norm(const call& op) {
     if (op.is_read.size() > 1) { // Before opset 14, this is how a model asks for the statistics of the batch.
         throw refusal("the outputs of training are not supported; export the model for inference");
     }
-    const value scale = combined(op.net, "divide", op.tensor(1), root_with_epsilon(op, op.tensor(4)));
+    const value deviation = root_with_epsilon(op, op.tensor(4));
+    const value scale = combined(op.net, "divide", op.tensor(1), deviation);
+    if (!is_near_zero(op.tensor(3), deviation)) {
+        const value centred = combined(op.net, "subtract", op.tensor(0), per_channel(op, op.tensor(3)));
+        return scaled_and_shifted(op, centred, scale, op.tensor(2));
+    }
     const value shift = combined(op.net, "subtract", op.tensor(2), combined(op.net, "multiply", op.tensor(3), scale));
     return scaled_and_shifted(op, op.tensor(0), scale, shift);
 }
