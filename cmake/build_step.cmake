@@ -4,13 +4,12 @@ include("${CMAKE_CURRENT_LIST_DIR}/generated_header.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/host_program.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/import.cmake")
 
-# _ctnn_build_step(<job> <doing> <usage> <target> NAME <name> HEADER <file> ARGUMENTS <argument>... [DEPENDS <target>...])
+# _ctnn_parse_step(<job> <usage> <target> NAME <name> HEADER <file> ARGUMENTS <argument>... [DEPENDS <target>...])
 #
-# The body of ctnn_<job>(). It compiles a call to ctnn::<job>_step() with the include folders and definitions of
-# <target>, and runs it to write <name>.hpp for <target>. HEADER may include any imported header, and any header that
-# <target> was given before this call. <doing> is what the build prints, and <usage> names the ARGUMENTS.
-function(_ctnn_build_step job doing usage target)
-    cmake_parse_arguments(PARSE_ARGV 4 arg "" "NAME;HEADER" "ARGUMENTS;DEPENDS")
+# Reads a call of ctnn_<job>(), where <usage> names the ARGUMENTS. It sets arg_NAME, arg_HEADER and arg_DEPENDS;
+# `arguments`, as C++; `header`, which the step writes; and the step's name `step` and its `folder`.
+function(_ctnn_parse_step job usage target)
+    cmake_parse_arguments(PARSE_ARGV 3 arg "" "NAME;HEADER" "ARGUMENTS;DEPENDS")
     if(DEFINED arg_UNPARSED_ARGUMENTS OR NOT DEFINED arg_HEADER OR NOT DEFINED arg_ARGUMENTS)
         message(FATAL_ERROR "Usage: ctnn_${job}(<target> NAME <name> HEADER <file> ARGUMENTS ${usage})")
     endif()
@@ -19,12 +18,17 @@ function(_ctnn_build_step job doing usage target)
     list(JOIN arg_ARGUMENTS ", " arguments)
     _ctnn_header_path(header ${target} "${arg_NAME}")
     set(step ${target}_${job}_${arg_NAME})
-    _ctnn_step_program(${target} ${step} "#include <ctnn/io/${job}_step.hpp>
-#include \"${arg_HEADER}\"
+    set(folder "${CMAKE_BINARY_DIR}/ctnn_generated/steps/${step}")
+    foreach(result IN ITEMS arg_NAME arg_HEADER arg_DEPENDS arguments header step folder)
+        set(${result} "${${result}}" PARENT_SCOPE)
+    endforeach()
+endfunction()
 
-int main(int, char** argv) { return ctnn::${job}_step(argv[1], \"${arg_NAME}\", ${arguments}); }
-" ${arg_DEPENDS})
-
+# Follows _ctnn_parse_step(). It compiles <code> with the include folders and definitions of <target>, and runs it to
+# write `header`. The code may include any imported header, and any header that <target> was given before this call.
+# <doing> is what the build prints.
+function(_ctnn_build_step target doing code)
+    _ctnn_step_program(${target} ${step} "${folder}" "${code}" ${arg_DEPENDS})
     add_custom_command(OUTPUT "${header}"
         COMMAND ${step} "${header}"
         DEPENDS ${step}
@@ -34,8 +38,8 @@ int main(int, char** argv) { return ctnn::${job}_step(argv[1], \"${arg_NAME}\", 
     _ctnn_attach_header(${target} "${header}" ${step}_header)
 endfunction()
 
-# Builds <code> for the host as the program <step>, after the targets that follow.
-function(_ctnn_step_program target step code)
+# Builds <code> for the host as the program <step>, from <folder>, after the targets that follow.
+function(_ctnn_step_program target step folder code)
     get_target_property(type ${target} TYPE)
     set(usage "")
     if(type STREQUAL "INTERFACE_LIBRARY")
@@ -43,7 +47,6 @@ function(_ctnn_step_program target step code)
     endif()
 
     # Both files keep their time stamps while their text is the same, so configuring again does not repeat the job.
-    set(folder "${CMAKE_BINARY_DIR}/ctnn_generated/steps/${step}")
     file(CONFIGURE OUTPUT "${folder}/main.cpp" CONTENT "@code@" @ONLY)
     file(GENERATE OUTPUT "${folder}/settings$<CONFIG>.cmake" CONTENT
 "set(step ${step})

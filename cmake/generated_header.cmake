@@ -31,3 +31,13 @@ function(_ctnn_attach_header target header writer)
     cmake_path(GET header PARENT_PATH folder)
     target_include_directories(${target} ${scope} "$<BUILD_INTERFACE:${folder}>")
 endfunction()
+
+# Links ctnn for such a header. Properties, unlike target_link_libraries(), leave the user free to call that
+# in either form.
+function(_ctnn_header_needs_ctnn target)
+    set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES "$<BUILD_INTERFACE:ctnn::ctnn>")
+    get_target_property(type ${target} TYPE)
+    if(NOT type STREQUAL "INTERFACE_LIBRARY")
+        set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES ctnn::ctnn)
+    endif()
+endfunction()

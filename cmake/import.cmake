@@ -62,13 +62,7 @@ function(ctnn_import target file)
         COMMENT "Importing ${arg_NAME}.hpp"
         VERBATIM)
     _ctnn_attach_header(${target} "${header}" ${target}_import_${arg_NAME})
-
-    # The header needs ctnn. Properties, unlike target_link_libraries(), leave the user free to call that in either form.
-    set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES "$<BUILD_INTERFACE:ctnn::ctnn>")
-    get_target_property(type ${target} TYPE)
-    if(NOT type STREQUAL "INTERFACE_LIBRARY")
-        set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES ctnn::ctnn)
-    endif()
+    _ctnn_header_needs_ctnn(${target})
 
     _ctnn_imports_target(all_imports)
     add_dependencies(${all_imports} ${target}_import_${arg_NAME})

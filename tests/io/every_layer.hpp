@@ -28,4 +28,9 @@ every_layer<T> awkward() {
     return net;
 }
 
+enum class flavour { plain, sweet };
+
+template <flavour Flavour>
+struct home_made : dense<Flavour == flavour::sweet ? 2 : 3> {};
+
 } // namespace stored

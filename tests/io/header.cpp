@@ -1,6 +1,11 @@
 #include "catch.hpp"
 #include "every_layer.hpp"
 
+// The headers so far are a user's, so this one must bring all else that it needs.
+#include "further.hpp"
+
+#include "further_layers.hpp"
+
 #include <ctnn/io/header.hpp>
 
 #include "format_1.hpp" // Kept as it was written, to show that stored headers still open.
@@ -19,6 +24,14 @@ namespace fs = std::filesystem;
 TEST_CASE("a written header has the same type and the same bits") {
     CHECK((in_float == stored::awkward<float>()));
     CHECK((in_double == stored::awkward<double>()));
+    CHECK((further == stored::further_layers::random(1)));
+}
+
+TEST_CASE("a written header takes no more words from its user than it needs, and suits any target") {
+    const std::string type = ctnn::io::spelling<stored::every_layer<float>>::text();
+    CHECK(ctnn::io::needs_only_the_core(type));
+    CHECK_THAT(type, ContainsSubstring("slice<0, 1, ctnn::to_end, 1>"));
+    CHECK_THAT(ctnn::io::spelling<stored::further_layers>::text(), !ContainsSubstring("::for_"));
 }
 
 TEST_CASE("a header of format 1 opens whole") {

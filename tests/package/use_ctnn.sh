@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Builds consumer/ against ctnn in one of the ways that a user would.
-# Usage: use_ctnn.sh WAY CTNN_BUILD_FOLDER SCRATCH_FOLDER BOOST_INCLUDE_FOLDER
+# Usage: use_ctnn.sh WAY CTNN_BUILD_FOLDER SCRATCH_FOLDER BOOST_INCLUDE_FOLDER IMPORTER
 set -euxo pipefail
-way=$1 ctnn_build=$2 scratch=$3 boost=$4
+way=$1 ctnn_build=$2 scratch=$3 boost=$4 importer=$5
 here=$(cd "$(dirname "$0")" && pwd)
 ctnn=$here/../..
 export CMAKE_BUILD_PARALLEL_LEVEL=1 # CTest already runs tests side by side.
@@ -30,20 +30,39 @@ publish_repository() {
     git -C repository -c user.name=test -c user.email=test@example.org -c commit.gpgsign=false commit --quiet -m Snapshot
 }
 
+# The programs that run during these builds do little, so optimising them would be most of the cost.
+unoptimised_host_compiler() {
+    mkdir host
+    printf '#!/bin/sh\nexec "%s" "$@" -O0\n' "$(command -v "$CXX")" >host/c++
+    chmod +x host/c++
+}
+
+# A cross build has no program to run.
+check_score() { [[ $way == cross_build || $(build/score) == "$1" ]]; }
+
 check_that_headers_follow_the_file() {
-    [[ $(build/score) == "4 of 4" ]]
+    check_score "4 of 4"
     touch built
     cmake --build build
     [[ -z $(find build/ctnn_generated/include -name '*.hpp' -newer built) ]]
 
     echo "1,1,1" >>"my project/xor.csv"
     cmake --build build
-    [[ $(build/score) == "4 of 5" ]]
+    [[ build/ctnn_generated/include/scoring/truth_table.hpp -nt built ]]
+    check_score "4 of 5"
 
     grep -F 'scaled<3.0>' build/ctnn_generated/include/scoring/gain.hpp
     printf '\x00\x00\x80\x40' >"my project/gain weights.bin"
     cmake --build build
     grep -F 'scaled<4.0>' build/ctnn_generated/include/scoring/gain.hpp
+}
+
+# The prover's program gets none of the flags, so what it proved is the weak network.
+check_that_the_verdict_is_tied() {
+    build_consumer -DWITH_DATA=OFF -DWITH_PROOF=ON -DCTNN_HOST_CXX="$PWD/host/c++"
+    cmake -B build -S "my project" -DCMAKE_CXX_FLAGS=-DSTRONG
+    if cmake --build build --target gained >log 2>&1; then exit 1; fi
+    grep -F 'proved is_gentle for other parameters' log
 }
 
 case $way in
@@ -52,6 +71,8 @@ find_package)
     mv first_prefix prefix # The package must not remember where it was installed.
     build_consumer -DCMAKE_PREFIX_PATH="$PWD/prefix"
     check_that_headers_follow_the_file
+    unoptimised_host_compiler
+    check_that_the_verdict_is_tied
     ;;
 fetch_content)
     publish_repository
@@ -59,16 +80,19 @@ fetch_content)
     build/by_hand
     [[ ! -e build/ctnn_generated/host ]]
     if grep -E '^(CLI11|fmt|Catch2)_DIR|^CTNN_CSV|^BUILD_TESTING' build/CMakeCache.txt; then exit 1; fi
-    build_consumer -DWITH_DATA=ON
+    build_consumer -DWITH_DATA=ON -DCTNN_IMPORTER="$importer" # The cross build is the one that builds its own.
     check_that_headers_follow_the_file
     ;;
 cross_build)
     require arm-none-eabi-g++
     publish_repository
+    unoptimised_host_compiler
+    PATH=$PWD/host:$PATH
     # As in a vendor's SDK, the environment too describes the target.
     export CXX=arm-none-eabi-g++ CXXFLAGS=-mcpu=cortex-m4 CMAKE_TOOLCHAIN_FILE=$here/cortex_m4.cmake
     build_consumer -DREPOSITORY="file://$PWD/repository"
     [[ $(arm-none-eabi-objdump -f build/libscoring.a) == *elf32-littlearm* ]]
+    check_that_headers_follow_the_file
     ;;
 include_path)
     "$CXX" -std=c++20 -I "$ctnn/include" -idirafter "$boost" "my project/by_hand.cpp" -o by_hand

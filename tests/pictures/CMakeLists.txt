@@ -7,6 +7,9 @@ file(MAKE_DIRECTORY "${kept}")
 ctnn_test(pictures networks.cpp plots.cpp)
 target_compile_definitions(test_pictures PRIVATE KEPT_FOLDER="${kept}")
 target_compile_options(test_pictures PRIVATE -O0)
+if(NOT DEFINED CMAKE_UNITY_BUILD) # These share their headers.
+    set_target_properties(test_pictures PROPERTIES UNITY_BUILD ON)
+endif()
 set_tests_properties(pictures PROPERTIES FIXTURES_SETUP kept_pictures)
 
 ctnn_must_fail(fail/boundary_of_three_inputs.cpp)

@@ -17,9 +17,19 @@ constexpr network<input<2>, dense<2, relu>, dense<1>> tiny{{.weights = {{1, 2}, 
 using residual = network<input<4>, named<"x", dense<8, relu>>, dense<8>, add<"x">, frozen<dense<2, tanh_>>>;
 
 /// A layer whose argument `write_header` could not spell.
-enum class flavour { plain };
+struct flavour {};
 template <flavour>
-struct home_made : dense<3> {};
+struct home_made : dense<2> {};
+
+struct doubled : dense<2> {
+    template <class T, tensor_shape In>
+    struct on : dense<2>::on<T, In> {
+        static constexpr void forward(const auto& table, auto& y, const auto& x) {
+            dense<2>::on<T, In>::forward(table, y, x);
+            math::map(y, math::plus, y, y);
+        }
+    };
+};
 
 /// Every other layer adds the input again.
 template <std::size_t... I>
@@ -83,8 +93,18 @@ TEST_CASE("any layer can be drawn") {
     }
     CHECK(says(drawn, "2x4x4"));
     CHECK(says(drawn, "-2 to 3"));
-    CHECK(texts(network_picture(network<input<2>, home_made<flavour::plain>>{}), "bold") ==
-          strings{"input", "home_made"});
+}
+
+TEST_CASE("a user's layer is drawn by what it states, which an heir with another forward does not inherit") {
+    const picture stated = network_picture(network<input<2>, home_made<flavour{}>>{});
+    CHECK(says(stated, "home_made"));
+    CHECK(texts(stated, "weight").size() == 4);
+    CHECK(texts(network_picture(network<input<2>, doubled>{}), "bold") == strings{"input", "doubled"});
+}
+
+TEST_CASE("a nested network is drawn as its layers") {
+    constexpr network<input<2>, decltype(tiny)> outer{tiny};
+    CHECK(trace_picture(outer, {2, 1}).svg == trace_picture(tiny, {2, 1}).svg);
 }
 
 TEST_CASE("a network of 300 layers is drawn whole") {

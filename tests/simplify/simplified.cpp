@@ -71,6 +71,81 @@ TEST_CASE("tied layers and heirs of a dense layer are left as they are") {
                   scale_shift<>>();
 }
 
+/// y = 2 w x - w, for each feature.
+struct stretching {
+    template <class T, tensor_shape In>
+    struct on : layer_defaults {
+        static constexpr tensor_shape output = In;
+        using parameters = weights_alone<T, In.size()>;
+        static constexpr forms::scaling form{In.size(), 1};
+
+        static constexpr auto factors_and_shifts(const auto& table) {
+            return math::table<T, 2, In.size()>{
+                {math::mapped(math::plus, table[0], table[0]), math::mapped(math::scaled_by<T>{-1}, table[0])}};
+        }
+
+        static constexpr void forward(const auto& table, auto& y, const auto& x) {
+            math::map(y, [](const auto& v, const auto& w) { return 2 * w * v - w; }, x, table[0]);
+        }
+    };
+};
+
+struct renamed_dense : frozen<dense<3>> {};
+
+/// It inherits `form`, which is no longer true of it.
+struct rectifying : dropout<> {
+    template <class T, tensor_shape In>
+    struct on : dropout<>::on<T, In> {
+        static constexpr void forward(const auto& /*table*/, auto& y, const auto& x) { math::map(y, relu::forward, x); }
+    };
+};
+
+TEST_CASE("a user's layer is simplified by what it states") {
+    using original = scrambled<input<2>, stretching, renamed_dense, stretching, tanh_, rectifying, stretching>;
+    check_becomes<original::net, input<2>, frozen<dense<3, tanh_>>, rectifying, stretching>();
+}
+
+TEST_CASE("a nested network stays as it is, and the layers around it merge") {
+    using inner = basic_network<double, input<2>, input_scaling<>, named<"x", dense<2>>, dropout<>, add<"input">>;
+    using original =
+        scrambled<input<2>, scale_shift<>, dense<2>, dropout<>, inner, named<"x", dropout<>>, scale_shift<>,
+                  named<"y", inner>, tied<"y", inner>, scale_shift<>, dense<2>, tanh_, add<"x">>;
+    check_becomes<original::net, input<2>, dense<2>, named<"x", inner>, scale_shift<>, named<"y", inner>,
+                  tied<"y", inner>, dense<2, tanh_>, add<"x">>();
+}
+
+using scaled_first = network<input<2>, scale_shift<>, dense<1>>;
+using scaled_last = network<input<1>, dense<1>, scale_shift<>>;
+
+template <const auto& Net>
+constexpr bool stays_whole = simplified<Net> == Net;
+
+// A column that holds one date, and then the same with a mean like an iris's.
+constexpr scaled_first dated{{.weights = {1, 1}, .biases = {0, -20240132.F}},
+                             {.weights = {{1, 0.3F}}, .biases = {0.5}}};
+constexpr scaled_first usual{{.weights = {1, 1}, .biases = {0, -8}}, {.weights = {{1, 0.25}}, .biases = {0.5}}};
+static_assert(stays_whole<dated>);
+static_assert(simplified<usual> == network<input<2>, dense<1>>{{.weights = {{1, 0.25}}, .biases = {-1.5}}});
+
+// The products of these would overflow, be denormal, or not be numbers.
+constexpr scaled_first huge{{.weights = {1e30F, 1}, .biases = {0, 0}}, {.weights = {{1e10F, 1}}, .biases = {0}}};
+constexpr scaled_first faint{{.weights = {1e-30F, 1}, .biases = {0, 0}}, {.weights = {{1e-10F, 1}}, .biases = {0}}};
+constexpr scaled_last faint_after{{.weights = {{1e-30F}}, .biases = {0}}, {.weights = {1e-10F}, .biases = {0}}};
+constexpr network<input<1>, divide_constant<1>, dense<1>> by_zero{{.weights = {0}}, {.weights = {{1}}, .biases = {0}}};
+static_assert(stays_whole<huge> && stays_whole<faint> && stays_whole<faint_after> && stays_whole<by_zero>);
+
+// The bias cancels a date, so the factor cannot go into that layer. It goes into the next.
+constexpr network<input<1>, dense<1>, scale_shift<>, dense<1>> cancelling{
+    {.weights = {{1}}, .biases = {-20240132.F}}, {.weights = {0.1F}, .biases = {0}}, {.weights = {{2}}, .biases = {0}}};
+static_assert(simplified<cancelling> ==
+              network<input<1>, dense<1>, dense<1>>{cancelling.layer<0>(), {.weights = {{0.2F}}, .biases = {0}}});
+
+// Only the nearer scaling goes.
+constexpr network<input<1>, subtract_constant<1>, divide_constant<1>, dense<1>> in_two_steps{
+    {.weights = {20240132.F}}, {.weights = {4}}, {.weights = {{1}}, .biases = {0}}};
+static_assert(simplified<in_two_steps> == network<input<1>, subtract_constant<1>, dense<1>>{
+                                              in_two_steps.layer<0>(), {.weights = {{0.25}}, .biases = {0}}});
+
 TEST_CASE("a network keeps one layer and one neuron") {
     check_becomes<scrambled<input<2>, dropout<0.1>, dropout<0.2>>::net, input<2>, dropout<0.2>>();
     static constexpr basic_mlp<double, 2, 3, 1> zeros;

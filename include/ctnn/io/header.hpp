@@ -29,7 +29,7 @@ inline bool needs_only_the_core(std::string_view type) {
         " input_scaling join join_along kept_blocks layer_norm leaky_relu linear log_softmax log_softmax_along lstm"
         " lstm_with_cells max_pool multiply multiply_constant named pad pick prelu relu reshape reversed rnn"
         " scale_shift shared_prelu sigmoid silu slice sliding softmax softmax_along softplus sparse starting_from"
-        " subtract subtract_constant tanh_ tied transpose ";
+        " subtract subtract_constant tanh_ tied to_end transpose ";
     constexpr std::string_view scope = "ctnn::";
     for (std::size_t at = type.find(scope); at != std::string_view::npos; at = type.find(scope)) {
         type.remove_prefix(at + scope.size());
@@ -58,8 +58,8 @@ template <math::scalar T, class... Layers>
 
     std::string type = "ctnn::basic_network<\n    " + io::spelling<T>::text();
     for (const std::string& layer : {io::spelling<Layers>::text()...}) {
-        if (layer.find("{anonymous}") != std::string::npos ||
-            layer.find("(anonymous namespace)") != std::string::npos) {
+        if (std::ranges::any_of(io::anonymous_scopes,
+                                [&](std::string_view scope) { return layer.find(scope) != std::string::npos; })) {
             return {"a header cannot name " + layer + ": move it to a named namespace"};
         }
         type += ",\n    " + layer;

@@ -6,6 +6,7 @@
 #include <ctnn/io/cpp_text.hpp>
 #include <ctnn/layers/layer.hpp>
 #include <ctnn/layers/window.hpp>
+#include <ctnn/meta/target.hpp>
 
 #include <cmath>
 #include <concepts>
@@ -17,13 +18,25 @@
 #include <type_traits>
 
 namespace ctnn::io {
+
+/// As GCC and Clang print them.
+inline constexpr std::string_view anonymous_scopes[] = {"{anonymous}::", "(anonymous namespace)::"};
+
+inline void erase_all(std::string& text, std::string_view part) {
+    for (std::size_t at = text.find(part); at != std::string::npos; at = text.find(part, at)) {
+        text.erase(at, part.size());
+    }
+}
+
 namespace detail {
 
 template <class Type>
 auto compilers_name() {
     const std::string_view signature = __PRETTY_FUNCTION__; // "... [with Type = name]" or "... [Type = name]"
     const std::size_t start = signature.find("Type = ") + 7;
-    return std::string(signature.substr(start, signature.size() - 1 - start));
+    std::string name(signature.substr(start, signature.size() - 1 - start));
+    erase_all(name, CTNN_DETAIL_TEXT(CTNN_TARGET) "::"); // The source may be compiled for another target.
+    return name;
 }
 
 inline std::string joined(std::initializer_list<std::string> parts) {
@@ -55,10 +68,20 @@ std::string spell(Number number) {
         }
         return number_literal(number);
     } else {
+        if (std::same_as<Number, std::ptrdiff_t> && number == (std::numeric_limits<Number>::max)()) {
+            return "ctnn::to_end"; // A 32-bit target has another.
+        }
         const bool fits_signed =
             number <= 0 || static_cast<unsigned long long>(number) <= (std::numeric_limits<long long>::max)();
         return std::to_string(number) + (fits_signed ? "" : "U");
     }
+}
+
+template <class Enumeration>
+    requires std::is_enum_v<Enumeration>
+std::string spell(Enumeration value) {
+    return "static_cast<" + detail::compilers_name<Enumeration>() + ">(" +
+           spell(static_cast<std::underlying_type_t<Enumeration>>(value)) + ')';
 }
 
 inline std::string spell(const layer_name& name) { return string_literal(name.text); }

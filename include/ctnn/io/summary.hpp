@@ -25,7 +25,7 @@ inline std::string aligned(const std::vector<summary_row>& rows) {
     std::array<std::size_t, std::tuple_size_v<summary_row>> widths{};
     for (const summary_row& row : rows) {
         for (std::size_t i = 0; i < row.size(); ++i) {
-            widths[i] = std::max(widths[i], columns_of(row[i]));
+            widths[i] = (std::max)(widths[i], columns_of(row[i]));
         }
     }
     std::string text;

@@ -4,6 +4,7 @@
 
 #include <ctnn/io/proof_team.hpp>
 #include <ctnn/io/replace_file.hpp>
+#include <ctnn/io/verdict_text.hpp>
 #include <ctnn/prove/prove.hpp>
 
 #include <algorithm>
@@ -26,13 +27,14 @@ void print_numbers(const char* name, const char* label, const auto& numbers) {
 
 } // namespace detail
 
-/// Proves, shows progress, and returns the program's exit status. If the claim holds, `path` then defines `name` as
+/// Proves, shows progress, and returns the program's exit status. If the claim holds, `path` then defines the name as
 /// true.
 template <concepts::provable Net, concepts::claim Claim>
-int verify_step(const char* path, const char* name, const Net& net, const Claim& claim,
+int verify_step(const char* path, const io::verdict_name& verdict_as, const Net& net, const Claim& claim,
                 proof_budget budget = {20 * proof_budget{}.operations}) {
     static_assert(meta::accepted<detail::claim_complaint<Net, Claim>>{});
     using problem = detail::problem<Net, Claim>;
+    const char* const name = verdict_as.name.c_str();
 
     const auto show = [&](const detail::proof_progress& progress) {
         std::printf("%s: %.1f%% proved, %" PRIu64 " regions\n", name, 100 * progress.share_proved, progress.regions);
@@ -40,7 +42,7 @@ int verify_step(const char* path, const char* name, const Net& net, const Claim&
     };
     const auto posed = std::make_unique<problem>(net, claim); // On the heap: it holds several copies of the weights.
     const auto answer =
-        detail::proof_team<problem>::run(*posed, budget, std::max(1U, std::thread::hardware_concurrency()), show);
+        detail::proof_team<problem>::run(*posed, budget, (std::max)(1U, std::thread::hardware_concurrency()), show);
 
     if (!answer) {
         std::fprintf(stderr, "%s: error: %s\n", name, answer.reason.data());
@@ -50,8 +52,7 @@ int verify_step(const char* path, const char* name, const Net& net, const Claim&
         }
         return 1;
     }
-    if (const auto error =
-            io::replace_file(path, "#pragma once\ninline constexpr bool " + std::string(name) + " = true;\n")) {
+    if (const auto error = io::replace_file(path, verdict_as.header())) {
         std::fprintf(stderr, "%s: error: %s\n", name, io::cannot_write(path, error.message()).c_str());
         return 1;
     }

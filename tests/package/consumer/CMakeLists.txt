@@ -2,6 +2,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(consumer LANGUAGES CXX)
 option(WITH_DATA "Use ctnn_import()" ON)
+option(WITH_PROOF "Use ctnn_verify()" OFF)
 
 if(REPOSITORY)
     include(FetchContent)
@@ -16,6 +17,12 @@ if(WITH_DATA)
     target_link_libraries(scoring PRIVATE ctnn::ctnn)
     ctnn_import(scoring xor.csv NAME truth_table PREDICT a_xor_b)
     ctnn_import(scoring gain.onnx NAME gain) # y = x w, with w in "gain weights.bin", which use_ctnn.sh writes
+endif()
+
+if(WITH_PROOF) # No source of its own includes the verdict.
+    add_library(gained STATIC gained.cpp)
+    target_link_libraries(gained PRIVATE ctnn::ctnn)
+    ctnn_verify(gained NAME is_gentle HEADER gained.hpp ARGUMENTS amplifier "ctnn::for_all(inputs, ctnn::out<0> < 2)")
 endif()
 
 if(CMAKE_CROSSCOMPILING) # Programs would need a board's start-up code.

@@ -49,7 +49,7 @@ inline std::vector<skip> skips_of(const network_outline& layers) {
         while (one.lane < busy_until.size() && busy_until[one.lane] > one.source) {
             ++one.lane;
         }
-        busy_until.resize(std::max(busy_until.size(), one.lane + 1));
+        busy_until.resize((std::max)(busy_until.size(), one.lane + 1));
         busy_until[one.lane] = one.readers.back();
     }
     return skips;
@@ -79,7 +79,7 @@ inline std::string activation_bars(const std::vector<double>& activations, point
     std::vector<double> peaks(count);
     for (std::size_t i = 0; i < activations.size(); ++i) {
         double& peak = peaks[i * count / activations.size()];
-        peak = is_plottable(activations[i]) && std::abs(activations[i]) > std::abs(peak) ? activations[i] : peak;
+        peak = is_plottable(activations[i]) && std::fabs(activations[i]) > std::fabs(peak) ? activations[i] : peak;
     }
     const double largest = largest_of(peaks);
     const double pitch = width / real(count);
@@ -119,7 +119,7 @@ inline drawing block_diagram(const network_outline& layers, const network_signal
     const double number_width = width_of(std::to_string(layers.size() - 1));
     double block_width = 0;
     for (const layer_outline& layer : layers) {
-        block_width = std::max(block_width, number_width + width_of(layer.title) + width_of(layer.shape) + 54);
+        block_width = (std::max)(block_width, number_width + width_of(layer.title) + width_of(layer.shape) + 54);
     }
 
     std::string body;
@@ -148,13 +148,13 @@ inline drawing block_diagram(const network_outline& layers, const network_signal
             remark = range_in_words(signal[i].activations);
         }
         body += text({x, y}, remark, "muted");
-        right = remark.empty() ? right : std::max(right, x + width_of(remark));
+        right = remark.empty() ? right : (std::max)(right, x + width_of(remark));
     }
 
     double left = 0;
     for (const skip& one : skips_of(layers)) {
         body += skip_arrows(one);
-        left = std::max(left, lane_offset(one.lane));
+        left = (std::max)(left, lane_offset(one.lane));
     }
     return {left + right, middle_of_block(layers.size() - 1) + (block_height / 2), moved({left, 0}, body)};
 }

@@ -47,7 +47,7 @@ classifier classifier_for(const Net& net, std::optional<double> threshold) {
     return [&net, threshold](double x, double y) -> std::optional<decision> {
         using T = typename Net::value_type;
         const auto nearest = [](double value) {
-            constexpr double largest = std::numeric_limits<T>::max();
+            constexpr double largest = (std::numeric_limits<T>::max)();
             return math::nearest_to<T>(std::clamp(value, -largest, largest));
         };
         const auto scores = net(typename Net::input_type{nearest(x), nearest(y)});
@@ -125,7 +125,7 @@ picture boundary_plot(const Net& net, std::span<const ctnn::detail::sample_for<N
     drawing drawn = axes.around(regions.body + sample_marks(shown, axes) + claims.body);
 
     constexpr std::size_t classes = std::max<std::size_t>(Net::output_size, 2);
-    constexpr std::size_t listed = std::min(classes, 3 * hue_count); // Then both hue and shape repeat.
+    constexpr std::size_t listed = (std::min)(classes, 3 * hue_count); // Then both hue and shape repeat.
     for (std::size_t i = 0; i < listed; ++i) {
         drawn.legend.push_back({options.classes.at(i, "class " + std::to_string(i)), class_marks(i, {{0, 0}})});
     }

@@ -35,7 +35,7 @@ inline void append_legend(drawing& drawn) {
     constexpr double line_height = 20;
     const auto mark_width = [](const legend_entry& entry) { return entry.mark.empty() ? 0 : 26; };
     for (const legend_entry& entry : drawn.legend) {
-        drawn.width = std::max(drawn.width, mark_width(entry) + width_of(entry.words));
+        drawn.width = (std::max)(drawn.width, mark_width(entry) + width_of(entry.words));
     }
     double left = drawn.width;
     for (const legend_entry& entry : drawn.legend) {
@@ -55,7 +55,7 @@ inline void append_legend(drawing& drawn) {
 inline picture framed(drawing drawn, std::string_view title, const std::string& description) {
     constexpr double margin = 16;
     const std::string heading = printable(title, 80);
-    drawn.width = std::max(drawn.width, width_of(heading));
+    drawn.width = (std::max)(drawn.width, width_of(heading));
     append_legend(drawn);
 
     const double top = heading.empty() ? margin : margin + 26;

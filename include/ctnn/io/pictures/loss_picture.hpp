@@ -60,7 +60,7 @@ inline std::string loss_curve(const loss_series& series, const plot& axes) {
     };
     std::map<double, pixel_column> columns;
     for (const auto [epoch, loss] : series.losses) {
-        pixel_column& column = columns[std::round(axes.across.offset_of(epoch))];
+        pixel_column& column = columns[(std::round)(axes.across.offset_of(epoch))];
         if (is_plottable(loss)) {
             column.last = axes.place(epoch, axes.up.kind == scale::logarithmic ? std::log10(loss) : loss).y;
             column.first = column.all.empty() ? column.last : column.first;

@@ -20,17 +20,17 @@ struct extent {
     double lower = 1e300, upper = -1e300;
 
     void include(double value) {
-        lower = std::min(lower, value);
-        upper = std::max(upper, value);
+        lower = (std::min)(lower, value);
+        upper = (std::max)(upper, value);
     }
 
     [[nodiscard]] bool empty() const { return lower > upper; }
     [[nodiscard]] bool meets(const extent& other) const { return other.upper >= lower && other.lower <= upper; }
     [[nodiscard]] double length() const { return upper - lower; }
-    [[nodiscard]] double magnitude() const { return std::max(std::abs(lower), std::abs(upper)); }
+    [[nodiscard]] double magnitude() const { return (std::max)(std::fabs(lower), std::fabs(upper)); }
 
     /// Too short for ticks that differ.
-    [[nodiscard]] bool is_flat() const { return length() <= std::max(magnitude() * 1e-9, 1e-290); }
+    [[nodiscard]] bool is_flat() const { return length() <= (std::max)(magnitude() * 1e-9, 1e-290); }
 
     [[nodiscard]] bool can_be_an_axis() const { return is_plottable(lower) && is_plottable(upper) && !is_flat(); }
 
@@ -44,13 +44,13 @@ struct extent {
 
 /// From 0 to 1: the size of a value beside the largest of its kind.
 inline double strength(double value, double largest) {
-    return is_plottable(value) && largest > 0 ? std::abs(value) / largest : 0;
+    return is_plottable(value) && largest > 0 ? std::fabs(value) / largest : 0;
 }
 
 inline double largest_of(const std::vector<double>& values) {
     double largest = 0;
     for (const double value : values) {
-        largest = is_plottable(value) ? std::max(largest, std::abs(value)) : largest;
+        largest = is_plottable(value) ? (std::max)(largest, std::fabs(value)) : largest;
     }
     return largest;
 }

@@ -39,7 +39,7 @@ public:
             x += layer == 0 ? 0 : neuron_width + gap_before(layer, placed);
             placed.x = x;
             columns_.push_back(placed);
-            height_ = std::max(height_, real(layers_[layer].size) * placed.pitch);
+            height_ = (std::max)(height_, real(layers_[layer].size) * placed.pitch);
         }
     }
 
@@ -47,7 +47,7 @@ public:
     [[nodiscard]] drawing drawn() const {
         const std::size_t last = layers_.size() - 1;
         const double overhang = (neuron_width / 2) + names_width(labels_.outputs, layers_[last].size);
-        drawing all{columns_[last].x + std::max(overhang, width_of(heading(last)) / 2), heading_height + height_};
+        drawing all{columns_[last].x + (std::max)(overhang, width_of(heading(last)) / 2), heading_height + height_};
         std::size_t hidden = 0;
         for (std::size_t layer = 0; layer <= last; ++layer) {
             std::string group = text({columns_[layer].x, 6}, heading(layer), "muted middle") + wires_into(layer);
@@ -96,7 +96,7 @@ private:
     static double names_width(const name_list& names, std::size_t count) {
         double widest = 0;
         for (std::size_t i = 0; i < count; ++i) {
-            widest = names.at(i).empty() ? widest : std::max(widest, width_of(names.at(i)) + 8);
+            widest = names.at(i).empty() ? widest : (std::max)(widest, width_of(names.at(i)) + 8);
         }
         return widest;
     }
@@ -107,11 +107,11 @@ private:
         for (const wire& one : wires_[layer].wires) {
             if (one.weight) {
                 weights.push_back(*one.weight);
-                measured.weights_width = std::max(measured.weights_width, width_of(with_sign(*one.weight)) + 6);
+                measured.weights_width = (std::max)(measured.weights_width, width_of(with_sign(*one.weight)) + 6);
             }
         }
         measured.weights = weights.size() / layers_[layer].size;
-        measured.pitch = std::max(100.0, weight_pitch * real(measured.weights + 1));
+        measured.pitch = (std::max)(100.0, weight_pitch * real(measured.weights + 1));
         measured.heaviest = largest_of(weights);
         return measured;
     }
@@ -119,7 +119,7 @@ private:
     /// More wires need more room to cross.
     [[nodiscard]] double gap_before(std::size_t layer, const column& placed) const {
         const double crossing_length = 32 + (3 * real(wires_[layer].wires.size()));
-        return std::max(84.0, crossing_length + placed.weights_width + merging_length);
+        return (std::max)(84.0, crossing_length + placed.weights_width + merging_length);
     }
 
     [[nodiscard]] std::string heading(std::size_t layer) const {
@@ -137,7 +137,7 @@ private:
     /// Beside the liveliest of its layer, or beside 1 if that is more, so that a layer of tiny values looks quiet.
     [[nodiscard]] double activity(std::size_t layer, std::size_t index) const {
         const std::vector<double>& activations = signal_[layer].activations;
-        return strength(activations[index], std::max(1.0, largest_of(activations)));
+        return strength(activations[index], (std::max)(1.0, largest_of(activations)));
     }
 
     /// Path data that goes on from `start` to `end`, and is level at both.

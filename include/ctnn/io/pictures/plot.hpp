@@ -36,7 +36,7 @@ struct axis {
     [[nodiscard]] double value_at(double offset) const { return range.lower + (offset / length * range.length()); }
 
     [[nodiscard]] std::vector<tick> ticks() const {
-        const double least_step = std::max(range.length() / 7, kind == scale::real ? 0.0 : 1.0);
+        const double least_step = (std::max)(range.length() / 7, kind == scale::real ? 0.0 : 1.0);
         const double power = std::pow(10.0, std::floor(std::log10(least_step)));
         const double ratio = least_step / power;
         const double step = power * (ratio <= 1 ? 1 : ratio <= 2 ? 2 : ratio <= 5 ? 5 : 10);
@@ -72,7 +72,7 @@ struct plot {
             const double y = up.length - tick.offset;
             grid += through({{0, y}, {across.length, y}});
             labels += text({-8, y}, tick.label, "muted end");
-            left = std::min(left, -8 - width_of(tick.label));
+            left = (std::min)(left, -8 - width_of(tick.label));
         }
         double taken = -across.length;
         for (const axis::tick& tick : across.ticks()) {
@@ -80,8 +80,8 @@ struct plot {
             if (const double half = width_of(tick.label) / 2; tick.offset - half > taken + 8) {
                 labels += text({tick.offset, up.length + 15}, tick.label, "muted middle");
                 taken = tick.offset + half;
-                left = std::min(left, tick.offset - half);
-                right = std::max(right, taken);
+                left = (std::min)(left, tick.offset - half);
+                right = (std::max)(right, taken);
             }
         }
         labels += text({left, -18}, up.name);

@@ -43,7 +43,7 @@ inline std::string escaped(std::string_view words) {
 }
 
 /// A tenth of a pixel is finer than the eye, and keeps files small.
-inline std::string pixels(double length) { return short_number(std::round(length * 10) / 10, 9); }
+inline std::string pixels(double length) { return short_number((std::round)(length * 10) / 10, 9); }
 inline std::string pixels(point at) { return pixels(at.x) + ' ' + pixels(at.y); }
 
 struct attribute {

@@ -1,0 +1,3 @@
+#include "gained.hpp"
+
+float amplified(float x) { return amplifier({x})[0]; }
