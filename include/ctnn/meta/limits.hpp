@@ -17,11 +17,14 @@ struct least_cost {
 template <class Complaint>
 void too_long_for_the_compiler() {}
 
-/// Both compilers get both limits, so that what builds on one builds on the other.
 template <sentence Complaint>
 constexpr void require_short(std::uint64_t repeats, least_cost each) {
-    if (__builtin_is_constant_evaluated() &&
-        (repeats * each.statements > 1'000'000 || repeats * each.operations > 32'000'000)) {
+#ifdef __clang__
+    const bool is_long = repeats * each.statements > 1U << 20U;
+#else
+    const bool is_long = repeats * each.operations > 1U << 25U;
+#endif
+    if (__builtin_is_constant_evaluated() && is_long) {
         too_long_for_the_compiler<shown<Complaint>>();
     }
 }

@@ -5,6 +5,7 @@
 #include <ctnn/layers/parameters.hpp>
 #include <ctnn/math/random.hpp>
 #include <ctnn/meta/exactly.hpp>
+#include <ctnn/meta/limits.hpp>
 #include <ctnn/meta/sentence.hpp>
 #include <ctnn/network/batch.hpp>
 #include <ctnn/network/forward.hpp>
@@ -28,6 +29,9 @@ struct input_wording {
                              wanted);
     }
 };
+
+inline constexpr meta::sentence too_many_to_draw =
+    meta::require(false, "the compiler cannot draw so many parameters: call random at run time");
 
 template <class Graph>
 using checked_input = meta::exactly<typename Graph::value_type, Graph::first::result::size, input_wording>;
@@ -66,6 +70,7 @@ public:
 
     /// Weights drawn from a seed, at a scale that suits each layer's activation.
     CTNN_PER_TARGET [[nodiscard]] static constexpr basic_network random(std::uint64_t seed) {
+        meta::require_short<detail::too_many_to_draw>(parameter_count / 16, {.statements = 2, .operations = 720});
         basic_network drawn;
         math::random_numbers numbers(seed);
         tables::for_each_table([&]<class Node>(Node /*node*/, auto& table) { Node::layer::initialize(table, numbers); },

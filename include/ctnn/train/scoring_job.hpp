@@ -65,12 +65,20 @@ private:
     meta::sentence complaint_;
 };
 
+/// The evaluator takes a matrix a row at a time, however long the row is.
+template <class Net>
+inline constexpr std::size_t weight_rows_of = Net::multiply_adds / 16;
+template <concepts::network Net>
+inline constexpr std::size_t weight_rows_of<Net> = hana::unpack(typename Net::graph::nodes{}, []<class... Node>(Node... /*nodes*/) {
+    return (std::size_t{0} + ... + (concepts::matrix<Node> ? Node::table::rows : 0));
+});
+
 /// A function of its own, so that the job's copy of the network is in no frame at run time.
 template <class Net, class Tally>
 constexpr auto score_in_compiler(const Net& net, std::span<const sample_for<Net>> rows, const Tally& tally) {
     constexpr meta::sentence next_form = meta::require(
         false, "the compiler cannot score so many rows in one call: use scored<>, or call it at run time");
-    meta::require_short<next_form>(rows.size(), {.statements = 52, .operations = 1000 + Net::multiply_adds});
+    meta::require_short<next_form>(rows.size(), {.statements = 90, .operations = 650 + (55 * weight_rows_of<Net>)});
     scoring_job<Net, Tally> job(net, rows, tally);
     job.advance(~std::uint64_t{0});
     return job.result();

@@ -78,8 +78,7 @@ inline constexpr meta::sentence too_many_to_split =
 
 /// Each row's class is found twice.
 template <class Sample>
-inline constexpr meta::least_cost stratified_cost{36 + (Sample::target_size == 1 ? 0 : 8 + (6 * Sample::target_size)),
-                                                  600 + (100 * Sample::target_size)};
+inline constexpr meta::least_cost stratified_cost{60 + (5 * Sample::target_size), 550};
 
 template <std::size_t Held, class Rows>
 constexpr auto divided(const Rows& rows, auto is_held) {
