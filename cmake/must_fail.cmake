@@ -1,4 +1,5 @@
-# Tests that a file does not compile, and says why in few lines. Its first line is `// error: THE MESSAGE`.
+# Tests that a file does not compile, and says why in few lines. Its first line is `// error: THE MESSAGE`, and
+# another may be `// flags: THE FLAGS`.
 
 if(NOT CMAKE_SCRIPT_MODE_FILE)
     function(ctnn_must_fail source)
@@ -36,8 +37,14 @@ if(NOT first_line MATCHES "^// error: (.+)")
 endif()
 set(expected "${CMAKE_MATCH_1}")
 
-execute_process(COMMAND "${COMPILER}" -std=c++${STANDARD} -fsyntax-only "-I${INCLUDE}" -idirafter "${BOOST}" "${SOURCE}"
-    RESULT_VARIABLE status ERROR_VARIABLE output)
+set(flags -fsyntax-only)
+file(STRINGS "${SOURCE}" flag_line REGEX "^// flags: ")
+if(flag_line MATCHES "^// flags: (.+)") # The error may then come from the optimiser.
+    separate_arguments(flags UNIX_COMMAND "${CMAKE_MATCH_1} -S -o -")
+endif()
+
+execute_process(COMMAND "${COMPILER}" -std=c++${STANDARD} ${flags} "-I${INCLUDE}" -idirafter "${BOOST}" "${SOURCE}"
+    RESULT_VARIABLE status OUTPUT_QUIET ERROR_VARIABLE output)
 string(REPLACE "\\'" "'" output "${output}") # GCC escapes quotes in a template argument.
 string(REGEX REPLACE "\"}, [a-z:]*words<[0-9]+>{\"" " " output "${output}") # Clang 19 gets the sentence in pieces.
 string(REGEX MATCH "error: [^\n]*" first_error "${output}")

@@ -15,6 +15,13 @@ ctnn_import(test_data "${PROJECT_SOURCE_DIR}/data/digits.csv" NAME digits CLASSI
 ctnn_test(core math/functions.cpp network.cpp train/data.cpp train/training.cpp)
 target_link_libraries(test_core PRIVATE test_data)
 
+find_package(Threads REQUIRED)
+if(NOT CTNN_SANITIZE) # A sanitizer's frames are not the program's.
+    ctnn_test(stack stack.cpp)
+    target_link_libraries(test_stack PRIVATE Threads::Threads)
+    target_compile_options(test_stack PRIVATE -O0) # Frames are largest without the optimiser.
+endif()
+
 ctnn_test(layers layers/dense.cpp layers/graphs.cpp layers/recurrent.cpp layers/windows.cpp)
 
 find_package(nlohmann_json REQUIRED)
@@ -26,6 +33,7 @@ target_compile_definitions(test_golden PRIVATE GOLDEN_FOLDER="${CMAKE_CURRENT_SO
 target_compile_options(test_layers PRIVATE -O0)
 target_compile_options(test_golden PRIVATE -O0)
 
+add_subdirectory(crossing)
 add_subdirectory(io)
 add_subdirectory(pictures)
 add_subdirectory(prove)

@@ -1,7 +1,6 @@
 add_library(equal_bits_in_the_compiler OBJECT compile_time.cpp)
 target_link_libraries(equal_bits_in_the_compiler PRIVATE test_data ctnn_warnings)
 
-# A program for each set of flags: in one program the linker would keep one copy of each function.
 function(equal_bits name)
     add_executable(equal_bits_${name} run_time.cpp)
     add_executable(kernels_${name} kernels.cpp)
@@ -14,6 +13,7 @@ endfunction()
 
 equal_bits(O0 -O0)
 equal_bits(O2 -O2)
+equal_bits(definitions -O0 -DCTNN_DEFINITIONS_ONLY)
 equal_bits(native -O3 -march=native -ffp-contract=fast)
 
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND EXISTS /proc/cpuinfo)

@@ -140,7 +140,7 @@ inline constexpr pinned_case all[] = {
     {"float functions", functions<float>, 0x7F9C5AA373C9AE8A},
     {"double functions", functions<double>, 0xDC66A34FD2AB42A4},
     {"XOR", xor_learned, 0xFB7D0B11297BF0F1},
-    {"iris", iris_learned, 0x1F36E0D923896B7F},
+    {"iris", iris_learned, 0x08A2FBA1075FA3A1},
     {"wide dense", wide_dense, 0xBC09940CFE9698EC},
     {"batch", batch, 0xE01F518B1A0E6682},
     {"graph", graph, 0x401EB4E86E18ABA5},

@@ -14,4 +14,6 @@ TEST_CASE("objects built for SSE2 and for AVX2 share a network, wherever it lies
     constexpr auto expected = shared_net::random(5)({1, -2, 3, -4, 5, -6, 7, -8, 9});
     CHECK(odd.net(odd.input) == expected);
     CHECK(run_with_avx2(odd.net, odd.input) == expected);
+    CHECK(wrong_rows(odd.net, 63) == 0);
+    CHECK(wrong_rows_with_avx2(odd.net, 63) == 0);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "catch.hpp"
+#include "scrambled.hpp"
 
 #include <ctnn/ctnn.hpp>
 
@@ -9,18 +10,6 @@
 #include <cstddef>
 
 namespace suite {
-
-/// Every parameter is drawn, biases too, so that no term of a formula hides behind a zero or a one.
-template <class Net>
-constexpr Net scrambled() {
-    ctnn::math::random_numbers random(7);
-    std::array<typename Net::value_type, Net::parameter_count> flat{};
-    for (auto& parameter : flat) {
-        parameter = random.uniform(typename Net::value_type(0.75));
-    }
-    Net net;
-    return net.set_parameters(flat) ? net : Net{};
-}
 
 template <class Net>
 constexpr auto samples() {

@@ -81,6 +81,21 @@ std::array<T, Size> point_in(const ctnn::box<Size, T>& box, random_numbers& rand
     return x;
 }
 
+/// Sees no counterexample anywhere, so that a verdict rests on the bounds alone.
+template <class Net, class Claim>
+struct blinded : ctnn::detail::problem<Net, Claim> {
+    using ctnn::detail::problem<Net, Claim>::problem;
+    static double margin_at(std::size_t /*which*/, const auto& /*x*/, const auto& /*y*/) { return 1; }
+};
+
+template <class Net, class Claim>
+bool holds_by_bounds(const Net& net, const Claim& claim, std::uint64_t operations = 1'500'000) {
+    const blinded<Net, Claim> posed(net, claim);
+    ctnn::detail::proof_job job(posed, {operations});
+    job.advance(~std::uint64_t{0});
+    return job.result().verdict == ctnn::verdict::holds;
+}
+
 /// Every result must lie in the ranges, with and without flush-to-zero, and most ranges must be finite.
 template <class Net>
 void check_ranges(std::uint64_t seed, int networks = 300, int least_percent = 50) {

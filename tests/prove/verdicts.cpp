@@ -6,23 +6,9 @@
 #include <vector>
 
 using namespace ctnn;
+using trials::holds_by_bounds;
 
 namespace {
-
-/// Sees no counterexample anywhere, so that a verdict rests on the bounds alone.
-template <class Net, class Claim>
-struct blinded : detail::problem<Net, Claim> {
-    using detail::problem<Net, Claim>::problem;
-    static double margin_at(std::size_t /*which*/, const auto& /*x*/, const auto& /*y*/) { return 1; }
-};
-
-template <class Net, class Claim>
-bool holds_by_bounds(const Net& net, const Claim& claim, std::uint64_t operations = 1'500'000) {
-    const blinded<Net, Claim> posed(net, claim);
-    detail::proof_job job(posed, {operations});
-    job.advance(~std::uint64_t{0});
-    return job.result().verdict == verdict::holds;
-}
 
 /// It fails only where both of the first two outputs, less a third, reach their limits.
 auto one_stays_below(const auto& inputs, double first, double second) {

@@ -52,6 +52,31 @@ TEST_CASE("scaling becomes a layer that takes raw measurements") {
     CHECK((standardized(start, iris).layer<2>().weights == start.layer<1>().weights));
 }
 
+TEST_CASE("standardized gives mean 0 and deviation 1 on ordered, distant and huge values") {
+    const auto check = [](std::size_t count, const auto& value) {
+        std::vector<sample<1, 1>> rows(count);
+        for (std::size_t i = 0; i < count; ++i) {
+            rows[i].input[0] = static_cast<float>(value(static_cast<double>(i)));
+        }
+        const auto net = standardized(network<input<1>, linear>{}, rows);
+        double sum = 0;
+        double squares = 0;
+        for (const auto& row : rows) {
+            const double z = net(row.input)[0];
+            sum += z;
+            squares += z * z;
+        }
+        CHECK_THAT(sum / static_cast<double>(count), WithinAbs(0, 0.02));
+        CHECK_THAT(squares / static_cast<double>(count), WithinAbs(1, 0.02));
+    };
+    check(1000, [](double i) { return 1.7e9 + (i * 600); });    // Unix times
+    check(10'001, [](double i) { return 1.7e9 + (i * 60); });
+    check(5000, [](double i) { return 48.1 + (i * 3.6e-6); });  // Latitudes along a walk
+    check(50'000, [](double i) { return 101'000 + (i / 100); }); // Pressures
+    check(100, [](double i) { return 1e20 * std::sin(i); });
+    check(101, [](double i) { return 3e38 * std::sin(i); });
+}
+
 TEST_CASE("a constant feature is only shifted") {
     const sample<1, 1> rows[] = {{{0.1F}, {0}}, {{0.1F}, {0}}, {{0.1F}, {0}}};
     CHECK_THAT(standardized(network<input<1>, linear>{}, rows)({2.1F})[0], WithinAbs(2, 1e-6));

@@ -1,0 +1,40 @@
+// Drawn topologies through each feature, and through one feature after another.
+#include "agreement.hpp"
+#include "written.hpp"
+
+using namespace ctnn;
+
+TEST_CASE("each feature agrees with the plain call, or refuses a layer by name") {
+    int trained = 0, streamed = 0, quantised = 0, proven = 0;
+    drawn::for_each([&]<std::size_t N>() {
+        INFO("topology " << N);
+        auto net = drawn::net<N>;
+        trained += agreement::trains(net); // The others then get the trained network.
+        agreement::batches(net);
+        streamed += agreement::streams(net);
+        quantised += agreement::quantizes(net);
+        proven += agreement::proves(net);
+    });
+    // Only the heirs cannot be trained, and only the undescribed cannot be proved.
+    CHECK(trained == 11);
+    CHECK(proven == 10);
+    CHECK(streamed >= 7);
+    CHECK(quantised >= 3);
+}
+
+TEST_CASE("a simplified network is close to its original, and has the same features") {
+    drawn::for_each([]<std::size_t N>() {
+        INFO("topology " << N);
+        const auto& cheaper = simplified<drawn::net<N>>;
+        agreement::is_close(cheaper, drawn::net<N>, 1e-4F);
+        if constexpr (N < 4) {
+            CHECK(agreement::streams(cheaper));
+            CHECK(agreement::proves(cheaper));
+            agreement::quantizes(cheaper, true);
+        }
+    });
+}
+
+TEST_CASE("a written header gives the same type and the same bits") {
+    drawn::for_each([]<std::size_t N>() { CHECK((std::get<N>(written) == drawn::net<N>)); });
+}
