@@ -77,7 +77,7 @@ template <class Conv, class Gradient, class Dx>
 constexpr void convolution_gradient(const auto& table, Gradient& gradient, const auto& all_deltas, const auto& x,
                                     Dx& dx) {
     constexpr std::size_t inputs = Conv::inputs;
-    dx = {};
+    math::detail::clear(dx);
     for_each_run<Conv>([&]<class Run>(const Run& here) {
         meta::boxed<typename Run::operands> given;
         meta::boxed<meta::zeroed<typename Run::operands>> slopes;

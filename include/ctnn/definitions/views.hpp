@@ -72,7 +72,7 @@ constexpr void write_through(auto& whole, const auto& piece) {
 /// The gradient of `read_through`: an element that was read several times gets the sum, and one never read gets zero.
 template <view View, class T, std::size_t Size>
 constexpr void sum_through(math::values<T, Size>& whole, const auto& piece) {
-    whole = {};
+    math::detail::clear(whole);
     for_each_element<View>(
         [&](std::size_t i, std::size_t at) { whole.at[at] = math::added(whole.at[at], piece.at[i]); });
 }

@@ -125,7 +125,7 @@ struct constant {
         static constexpr void backward(const auto& /*table*/, auto& gradient, const auto& /*y*/, const auto& dy,
                                        const auto& /*x*/, math::values<T, In.size()>& dx) {
             math::map(gradient.at[0], math::plus, gradient.at[0], dy);
-            dx = {};
+            math::detail::clear(dx);
         }
 
         using built_in = on;

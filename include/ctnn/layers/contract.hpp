@@ -74,6 +74,15 @@ struct functions_of<Node, tensor_list<Source...>> {
 template <class Node>
 using state_of = math::values<typename Node::result::values::value_type, Node::layer::state_size>;
 
+/// A name that two bases declare is ambiguous, which tells whether a layer has that member, whatever its signature.
+struct other_backward {
+    int backward;
+};
+template <class Layer>
+struct beside_other_backward : Layer, other_backward {};
+template <class Layer>
+concept names_backward = !requires { &beside_other_backward<Layer>::backward; };
+
 template <class Node, class Member>
 concept states = meta::built_in<typename Node::layer> ||
                  meta::describes<typename Node::layer, typename functions_of<Node>::forward, Member>;
@@ -118,7 +127,7 @@ concept matrix_only = Node::layer::matrix_only && detail::states_constant<Node, 
 template <class Node, class Backward = typename detail::functions_of<Node>::template backward<
                           std::conditional_t<Node::layer::stochastic, training_noise, typename Node::table>>>
 concept differentiable = Node::layer::differentiable &&
-                         (detail::states<Node, Backward> || meta::declarer_of<typename Node::layer, Backward> == 0);
+                         (detail::states<Node, Backward> || (meta::declarer_of<typename Node::layer, Backward> == 0 && detail::names_backward<typename Node::layer>));
 
 // Time
 

@@ -55,7 +55,7 @@ struct max_pool {
 
         static constexpr void backward(const auto& /*table*/, auto& /*gradient*/, const auto& /*y*/, const auto& dy,
                                        const auto& x, auto& dx) {
-            dx = {};
+            math::detail::clear(dx);
             on::for_each_window([&](std::size_t i, std::size_t /*position*/, const auto& read, std::size_t start) {
                 T& slope = dx.at[on::pool::winner(x, read, start)];
                 slope = math::added(slope, dy.at[i]);
@@ -96,7 +96,7 @@ struct average_pool {
 
         static constexpr void backward(const auto& /*table*/, auto& /*gradient*/, const auto& /*y*/, const auto& dy,
                                        const auto& /*x*/, auto& dx) {
-            dx = {};
+            math::detail::clear(dx);
             on::for_each_window([&](std::size_t i, std::size_t position, const auto& read, std::size_t start) {
                 const T share = math::quotient(dy.at[i], divisor(position, read.count));
                 for (std::size_t k = 0; k < read.count; ++k) {

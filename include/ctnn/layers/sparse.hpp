@@ -72,7 +72,7 @@ struct sparse {
             meta::boxed<math::values<T, steps * Width>> room;
             auto& deltas = room.value;
             find_deltas<on>(deltas, table, y, dy, x);
-            dx = {};
+            math::detail::clear(dx);
             for_each_weight([&](std::size_t to, std::size_t from, std::size_t k, std::size_t place) {
                 dx.at[from] += math::times(table.at[k].at[place], deltas.at[to]);
                 gradient.at[k].at[place] += math::times(x.at[from], deltas.at[to]);

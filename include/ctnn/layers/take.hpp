@@ -43,7 +43,7 @@ struct take {
         template <class Y>
         static constexpr void backward(const auto& /*table*/, auto& /*gradient*/, const Y& /*y*/, const Y& dy,
                                        const auto& /*x*/, math::values<T, In.size()>& dx) {
-            dx = {};
+            math::detail::clear(dx);
             for (std::size_t i = 0; i < Y::count; ++i) {
                 dx.at[source(i)] = math::added(dx.at[source(i)], dy.at[i]);
             }

@@ -236,16 +236,12 @@ template <auto Low, auto High, int Harmless = 0, lanes V>
 #ifdef __clang__
     // Nearly always every lane is well inside, which Clang's evaluator can tell from the bits at a third of the price.
     if constexpr (!std::is_class_v<V> && Low < 0 && High > 0) {
-        using traits = detail::lane_traits<V>;
-        struct alignas(sizeof(vector<char, traits::width>)) flags {
-            char inside[traits::width];
+        struct alignas(V) flags {
+            wchar_t inside[sizeof(V) / sizeof(wchar_t)];
         };
-        if (!__builtin_memchr(
-                __builtin_bit_cast(flags, __builtin_convertvector(
-                                              bits_of<V>(x) << 1U < detail::bits<V, (-Low < High ? -Low : High)> << 1U,
-                                              vector<char, traits::width>))
-                    .inside,
-                0, traits::width)) {
+        constexpr auto limit = detail::bits<V, (-Low < High ? -Low : High)> << 1U;
+        if (!__builtin_wmemchr(__builtin_bit_cast(flags, bits_of<V>(x) << 1U < limit).inside, 0,
+                               sizeof(V) / sizeof(wchar_t))) {
             return x;
         }
     }

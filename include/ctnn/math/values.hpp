@@ -98,6 +98,31 @@ constexpr void place(values<T, Size>& whole, const values<T, Count>& piece, std:
     }
 }
 
+namespace detail {
+
+/// `numbers = {}`, which at run time would put a temporary of the same size on the stack of a debug build. The
+/// lambda keeps that temporary in a frame that no program enters.
+template <class Numbers>
+[[gnu::always_inline]] constexpr void clear(Numbers& numbers) {
+    if (__builtin_is_constant_evaluated()) {
+        [&] { numbers = {}; }();
+    } else {
+        __builtin_memset(static_cast<void*>(&numbers), 0, sizeof(Numbers));
+    }
+}
+
+/// Likewise for a copy of a user's array.
+template <scalar T, std::size_t Count>
+[[gnu::always_inline]] constexpr void copy(values<T, Count>& row, const auto& array) {
+    if (__builtin_is_constant_evaluated()) {
+        [&] { row = __builtin_bit_cast(values<T, Count>, array); }();
+    } else {
+        __builtin_memcpy(&row, &array, sizeof(row));
+    }
+}
+
+} // namespace detail
+
 /// The index of the largest number, or of the first among equals.
 template <class Numbers>
 constexpr std::size_t index_of_largest(const Numbers& numbers,

@@ -18,7 +18,12 @@ struct separate_tensors : Graph::tensors {
     static constexpr bool is_planned = false;
 
     constexpr explicit separate_tensors(const auto& input) {
-        at<typename Graph::first::result>() = __builtin_bit_cast(typename Graph::first::result::values, input);
+        auto& first = at<typename Graph::first::result>();
+        if constexpr (sizeof(input) > meta::largest_local) { // A small one is spared the calls.
+            math::detail::copy(first, input);
+        } else {
+            first = __builtin_bit_cast(typename Graph::first::result::values, input);
+        }
     }
 
     template <class Tensor>
@@ -49,7 +54,7 @@ struct planned_tensors {
     }
 
     template <class Node>
-    [[gnu::always_inline]] auto& scratch() const {
+    [[gnu::always_inline]] typename Node::layer::scratch_space& scratch() const {
         constexpr std::size_t offset = call_plan<Graph>.offsets[Node::index].scratch;
         return *reinterpret_cast<typename Node::layer::scratch_space*>(bytes + offset);
     }

@@ -160,20 +160,21 @@ template <std::size_t Count>
 constexpr timeline<Count> find_time(const std::array<node_facts, Count>& nodes,
                                     const std::array<time_facts, Count>& said) {
     const tensor_shape& input = nodes[0].shape;
+    constexpr std::size_t remembering = (2 * Count) + 3; // The highest merit.
     const auto merit = [&](const timeline<Count>& line) {
         const int axis = line.tensors[0].axis;
         if (line.refused_at != 0) { // The attempt that gets furthest has the most telling complaint.
-            return line.refused_at;
+            return (2 * line.refused_at) + (line.tensors[line.refused_at].ahead > 0 ? 1 : 0);
         }
-        return line.remembers                            ? Count + 3
-               : axis == 0                               ? Count + 1
-               : input.along(axis) > 1 && input.rank > 1 ? Count + 2
+        return line.remembers                            ? remembering
+               : axis == 0                               ? remembering - 2
+               : input.along(axis) > 1 && input.rank > 1 ? remembering - 1
                                                          : 0;
     };
     timeline<Count> best(nodes, said, -static_cast<int>(input.rank));
     for (int axis = 1 - static_cast<int>(input.rank); axis <= 0; ++axis) {
         timeline<Count> other = axis < 0 ? timeline<Count>(nodes, said, axis) : timeline<Count>(nodes, said);
-        if (axis < 0 && merit(other) == Count + 3 && merit(best) == Count + 3) {
+        if (axis < 0 && merit(other) == remembering && merit(best) == remembering) {
             other.complaint = meta::require(false, "axes ", input.position(best.tensors[0].axis), " and ",
                                             input.position(axis), " could both be time, so this network cannot stream");
             return other;

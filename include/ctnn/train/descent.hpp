@@ -5,6 +5,7 @@
 #include <ctnn/math/logarithm.hpp>
 #include <ctnn/math/map.hpp>
 #include <ctnn/math/matrix.hpp>
+#include <ctnn/meta/boxed.hpp>
 #include <ctnn/network/tables.hpp>
 #include <ctnn/train/optimizers.hpp>
 #include <ctnn/train/tape.hpp>
@@ -37,7 +38,9 @@ constexpr bool is_tame(const math::values<T, Count>& row) {
         constexpr auto limit = __builtin_bit_cast(math::unsigned_like<T>, divergence_limit<T>);
         return math::where(math::bits_of<V>(math::magnitude(x)) < limit, V{}, math::all<V, 1>());
     };
-    return math::sum(math::mapped(too_large, row)) == 0;
+    meta::boxed<math::values<T, Count>> found;
+    math::map(found.value, too_large, row);
+    return math::sum(found.value) == 0;
 }
 
 template <class Graph, bool InLanes, class Optimizer>

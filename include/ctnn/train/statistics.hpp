@@ -6,8 +6,10 @@
 #include <ctnn/math/map.hpp>
 #include <ctnn/math/range.hpp>
 #include <ctnn/math/values.hpp>
+#include <ctnn/meta/boxed.hpp>
 #include <ctnn/meta/limits.hpp>
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
@@ -29,13 +31,14 @@ struct input_extremes {
 
     constexpr explicit input_extremes(const auto& samples) {
         if (!samples.empty()) {
-            low = high = __builtin_bit_cast(math::values<T, Size>, samples[0].input);
+            math::detail::copy(low, samples[0].input);
+            high = low;
         }
         // Two rows a turn, which halves the calls that the evaluator counts.
         const auto* const rows = samples.data();
         for (std::size_t i = 1, count = samples.size(); i < count; i += 2) {
-            const auto x = __builtin_bit_cast(math::values<T, Size>, rows[i].input);
-            const auto y = __builtin_bit_cast(math::values<T, Size>, rows[i + 1 < count ? i + 1 : i].input);
+            const math::values_view<const T, Size> x{rows[i].input.data()};
+            const math::values_view<const T, Size> y{rows[i + 1 < count ? i + 1 : i].input.data()};
             math::map(low, extreme_of<false>, low, x, y);
             math::map(high, extreme_of<true>, high, x, y);
         }
@@ -56,9 +59,9 @@ struct input_moments {
             one = 1;
         }
         if constexpr (sizeof(T) == sizeof(double)) {
-            const input_extremes<T, Size> extremes(samples);
+            const meta::boxed<input_extremes<T, Size>> extremes(samples);
             for (std::size_t i = 0; i < Size; ++i) {
-                const double size = math::range{extremes.low[i], extremes.high[i]}.magnitude();
+                const double size = math::range{extremes.value.low[i], extremes.value.high[i]}.magnitude();
                 const auto exponent = __builtin_bit_cast(std::uint64_t, size) & 0x7FF0'0000'0000'0000;
                 scale[i] = exponent == 0 ? 1 : __builtin_bit_cast(double, exponent);
             }
@@ -77,9 +80,8 @@ private:
     };
 
     constexpr void add_up(const auto& samples) {
-        wide first;
-        wide x;
-        wide y;
+        meta::boxed<std::array<wide, 3>> room;
+        auto& [first, x, y] = room.value;
         const auto* const rows = samples.data();
         widen(first, rows[0].input.data());
         // The first row adds nothing, so it can stand in for the partner that a last row lacks.

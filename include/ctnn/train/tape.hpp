@@ -95,7 +95,11 @@ public:
     /// Returns the sample's loss, and leaves its gradient, times `weight`, on the network's output.
     template <class T>
     constexpr double forward(const tables& weights, const auto& sample, const auto& loss, T weight) {
-        static_cast<typename first::slot&>(outputs).value = __builtin_bit_cast(typename first::values, sample.input);
+        if constexpr (sizeof(sample.input) > meta::largest_local) { // A small one is spared the call.
+            math::detail::copy(static_cast<typename first::slot&>(outputs).value, sample.input);
+        } else {
+            static_cast<typename first::slot&>(outputs).value = __builtin_bit_cast(typename first::values, sample.input);
+        }
         meta::walk<forward_through, typename Graph::nodes>::run(*this, weights);
         return loss(static_cast<typename last::slot&>(outputs).value,
                     __builtin_bit_cast(typename last::values, sample.target),

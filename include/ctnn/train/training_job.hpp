@@ -246,7 +246,9 @@ private:
 
     constexpr void fail() {
         const auto is_finite = []<std::size_t Count>(const std::array<T, Count>& numbers) {
-            return is_tame(__builtin_bit_cast(math::values<T, Count>, numbers));
+            meta::boxed<math::values<T, Count>> row;
+            math::detail::copy(row.value, numbers);
+            return is_tame(row.value);
         };
         result_.status = diverged;
         // Blame the data if it deserves it. The compiler, which might not afford them all, looks at the first.

@@ -20,7 +20,7 @@ struct routes {
     typename Places::place from[size]; ///< `Places::size` stands for the layer's constant.
     double constant = 0;
     std::size_t constants = 0; ///< Counts a change of value, so it is at most 1 if there is only one.
-    bool in_place = Places::sources == 1;
+    bool in_place = Places::sources == 1 && Places::size == size;
 
     constexpr routes() { terms_of<Node>::list(no_parameters{}, *this); }
 
