@@ -10,6 +10,8 @@ target_link_libraries(board INTERFACE c_nano gcc)
 
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL cortex-m0) # The micro:bit, with the memory that memory.ld states.
     set(machine microbit -global nrf51-soc.flash-size=0x100000 -global nrf51-soc.sram-size=0x40000)
+elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL cortex-m55)
+    set(machine mps3-an547)
 else()
     set(machine mps2-an386)
 endif()

@@ -129,6 +129,24 @@ constexpr std::uint64_t recurrence(std::uint64_t seed) {
     return trains<net>(seed, training{.epochs = 2, .optimizer = rmsprop{}, .schedule = step_decay{.factor = 0.7}});
 }
 
+/// Some vector units flush these to zero, so there the optimiser must not be let to use them.
+constexpr std::uint64_t denormals(std::uint64_t seed) {
+    using tiny = network<input<2, 8>, conv<4, sliding{.size = 3, .same = true}>, average_pool<sliding{.size = 2}>,
+                         scale_shift<>, named<"x", flatten>, dense<16, leaky_relu<>>, add<"x">>;
+    std::array<float, 16> logits{};
+    std::array<float, 16> faint{};
+    for (std::size_t i = 1; i < logits.size(); ++i) {
+        logits[i] = -88 - static_cast<float>(i + seed);
+        faint[i] = math::times(static_cast<float>(i * seed), 1e-40F);
+    }
+    const auto net = tiny::random(seed);
+    sample<16, 16> row;
+    row.input = faint;
+    return (fingerprint{} << network<input<16>, softmax>{}(logits) << net(faint)
+                          << gradient(net, row).slopes.parameters())
+        .hash;
+}
+
 struct pinned_case {
     const char* name;
     std::uint64_t (*run)(std::uint64_t);
@@ -143,6 +161,7 @@ inline constexpr pinned_case all[] = {
     {"iris", iris_learned, 0x08A2FBA1075FA3A1},
     {"wide dense", wide_dense, 0xBC09940CFE9698EC},
     {"batch", batch, 0xE01F518B1A0E6682},
+    {"denormals", denormals, 0x736253F52AA9DBE0},
     {"graph", graph, 0x401EB4E86E18ABA5},
     {"convolution", convolution, 0x36DFEFBB03A8D443},
     {"float recurrence", recurrence<float>, 0x223B26D0883FA3CA},

@@ -25,9 +25,13 @@ endfunction()
 arm_test(equal_bits ../equal_bits.cpp -O2 -ffp-contract=fast -DFLOAT_CASES)
 ctnn_import(equal_bits "${root}/data/iris.csv" NAME iris CLASSIFY species)
 
-if(CMAKE_SYSTEM_NAME STREQUAL Generic)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^cortex-m[04]$")
     arm_test(stack_O2 stack.cpp -O2)
     arm_test(stack_Os stack.cpp -Os)
+endif()
+
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL cortex-m4)
+    arm_test(stack_O0 stack.cpp -O0)
 endif()
 
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL cortex-m0)
