@@ -11,13 +11,13 @@ constexpr auto parts = stratified_split<30>(iris);
 constexpr auto start = standardized(mlp<4, 6, 3>::random(1), parts.training);
 constexpr training recipe{.epochs = 20, .optimizer = sgd{.rate = 0.5}};
 constexpr auto classifier = trained<start, parts.training, recipe>;
-constexpr auto small = quantize(classifier, parts.training);
-static_assert(accuracy(classifier, parts.validation) >= 0.9 && accuracy(small, parts.validation) >= 0.9);
+constexpr auto in_int8 = quantize(classifier, parts.training);
+static_assert(accuracy(classifier, parts.validation) >= 0.9 && accuracy(in_int8, parts.validation) >= 0.9);
 
 // Short petals mean setosa, for every float in the box, in both networks.
 constexpr box<4> short_petals{.lower = {4.5, 3, 1, 0.1F}, .upper = {5.5, 4, 1.8F, 0.5}};
 constexpr auto setosa = for_all(short_petals, out<0> > out<1> && out<0> > out<2>);
-static_assert(proved<classifier, setosa> && proved<small, setosa>);
+static_assert(proved<classifier, setosa> && proved<in_int8, setosa>);
 
 // The budget.
 static_assert(classifier.weight_bytes <= 256 && classifier.working_bytes <= 1024 && classifier.multiply_adds <= 50);
@@ -34,7 +34,7 @@ int firmware_main() {
         const auto& seen = millimetres[kind];
         const std::array flower{seen[0] / 10, seen[1] / 10, seen[2] / 10, seen[3] / 10};
         const std::size_t by_floats = class_of(classifier(flower));
-        const std::size_t by_bytes = class_of(small(flower));
+        const std::size_t by_bytes = class_of(in_int8(flower));
         board::print_line("A petal of ", static_cast<int>(seen[2]), " mm: ", species[by_floats], ", and in int8 ",
                           species[by_bytes]);
         mistakes += by_floats == kind && by_bytes == kind ? 0 : 1;

@@ -18,7 +18,7 @@ using gru_8x4_16 = network<input<8, 4>, gru<16>, last_step>;
 constexpr auto original = CASE::random(1);
 
 #if defined(INT8_ON_BYTES) || defined(INT8_ON_FLOATS)
-constexpr auto small = [] {
+constexpr auto in_int8 = [] {
     math::random_numbers random(1);
     sample<CASE::input_size, 1> rows[8];
     for (auto& row : rows) {
@@ -31,9 +31,9 @@ constexpr auto small = [] {
 #endif
 
 #if defined(INT8_ON_BYTES)
-constexpr auto net = small.integers;
+constexpr auto net = in_int8.integers;
 #elif defined(INT8_ON_FLOATS)
-constexpr auto& net = small;
+constexpr auto& net = in_int8;
 #elif defined(GIVEN) // A network from a header that the command line includes.
 constexpr auto& net = GIVEN;
 #else

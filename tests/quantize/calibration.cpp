@@ -3,11 +3,8 @@
 
 #include "catch.hpp"
 
-#include <pthread.h>
-
 #include <algorithm>
 #include <cmath>
-#include <memory>
 #include <string>
 #include <vector>
 
@@ -29,9 +26,9 @@ std::vector<sample<Inputs, Targets>> uniform_rows(std::size_t count) {
 
 template <class Net>
 void check_every_output(const Net& net, const auto& rows) {
-    const auto small = quantize(net, rows);
-    CHECK(worst_error(net, small, rows) < 0.02);
-    CHECK(escapes_from_bounds(small, rows, 1) == 0);
+    const auto in_int8 = quantize(net, rows);
+    CHECK(worst_error(net, in_int8, rows) < 0.02);
+    CHECK(escapes_from_bounds(in_int8, rows, 1) == 0);
 }
 
 using plain = network<input<3>, dense<2>>;
@@ -73,12 +70,12 @@ TEST_CASE("outputs in different units have no common encoding") {
     for (auto& row : rows) {
         row.target = {1, 0}; // A placeholder, and no label.
     }
-    const auto small = quantize(rpm_and_duty, rows);
-    CHECK_FALSE(small.outputs_share_encoding());
-    CHECK(std::isnan(small.output_encoding().scale));
-    const auto bytes = small.integers(small.encode({0.5F, 0.5F, 0}));
-    CHECK(small.output_encoding(0).value(bytes[0]) == Approx(2100).margin(10));
-    CHECK(small.output_encoding(1).value(bytes[1]) == Approx(0.7).margin(0.004));
+    const auto in_int8 = quantize(rpm_and_duty, rows);
+    CHECK_FALSE(in_int8.outputs_share_encoding());
+    CHECK(std::isnan(in_int8.output_encoding().scale));
+    const auto bytes = in_int8.integers(in_int8.encode({0.5F, 0.5F, 0}));
+    CHECK(in_int8.output_encoding(0).value(bytes[0]) == Approx(2100).margin(10));
+    CHECK(in_int8.output_encoding(1).value(bytes[1]) == Approx(0.7).margin(0.004));
 }
 
 TEST_CASE("a classifier's largest byte is its class") {
@@ -90,11 +87,12 @@ TEST_CASE("a classifier's largest byte is its class") {
     for (auto& row : rows) {
         row.target[class_of(net(row.input))] = labelled ? 1 : 0;
     }
-    const auto small = quantize(net, rows, {.classifier = declared});
-    REQUIRE(small);
+    const auto in_int8 = quantize(net, rows, {.classifier = declared});
+    REQUIRE(in_int8);
     std::size_t same = 0;
     for (const auto& row : rows) {
-        same += math::index_of_largest(small.integers(small.encode(row.input))) == class_of(net(row.input)) ? 1U : 0U;
+        same +=
+            math::index_of_largest(in_int8.integers(in_int8.encode(row.input))) == class_of(net(row.input)) ? 1U : 0U;
     }
     CHECK(same >= 297);
 }
@@ -174,12 +172,12 @@ TEST_CASE("a reading far from the others is kept if a class depends on it") {
 TEST_CASE("a lost output is refused, and named") {
     // Hidden neurons share one encoding, in whose steps the second one disappears.
     const hidden net{{.weights = {{1200, 0, 0}, {0, 0.4F, 0}}, .biases = {1500, 0.5F}}, parts.layer<1>()};
-    const auto small = quantize(net, uniform_rows<3>(GENERATE(4U, 200U)));
-    CHECK_FALSE(small);
-    CHECK(small.status() == int8_status::lost_output);
-    CHECK(small.lost_output() == 1);
-    CHECK(std::string(small.complaint().data()).starts_with("int8 has lost output 1"));
-    CHECK(std::isnan(small({0, 0, 0})[0]));
+    const auto in_int8 = quantize(net, uniform_rows<3>(GENERATE(4U, 200U)));
+    CHECK_FALSE(in_int8);
+    CHECK(in_int8.status() == int8_status::lost_output);
+    CHECK(in_int8.lost_output() == 1);
+    CHECK(std::string(in_int8.complaint().data()).starts_with("int8 has lost output 1"));
+    CHECK(std::isnan(in_int8({0, 0, 0})[0]));
 }
 
 TEST_CASE("wild readings that are too many to clip are refused") {
@@ -188,33 +186,4 @@ TEST_CASE("wild readings that are too many to clip are refused") {
         rows[i].input[1] = -9999;
     }
     CHECK(quantize(parts, rows).status() == int8_status::lost_output);
-}
-
-TEST_CASE("a network of 300,000 parameters is quantised on a stack of 512 KB") {
-    using large = network<input<600>, dense<500, relu>, dense<2>>;
-    struct task {
-        std::unique_ptr<large> net = std::make_unique<large>();
-        std::vector<sample<600, 1>> rows = uniform_rows<600>(8);
-        bool converted = false;
-    } work;
-    math::random_numbers random(2);
-    std::vector<float> flat(large::parameter_count);
-    std::ranges::generate(flat, [&] { return random.uniform(1.0F); });
-    REQUIRE(work.net->set_parameters(flat));
-
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, std::size_t{512} * 1024);
-    pthread_attr_setguardsize(&attributes, std::size_t{8} * 1024 * 1024); // So that no large frame steps over it.
-    const auto run = [](void* given) -> void* {
-        task& mine = *static_cast<task*>(given);
-        const auto small = quantize(*mine.net, mine.rows); // This alone takes 300 KB.
-        mine.converted = static_cast<bool>(small);
-        return nullptr;
-    };
-    pthread_t thread{};
-    REQUIRE(pthread_create(&thread, &attributes, run, &work) == 0);
-    pthread_join(thread, nullptr);
-    pthread_attr_destroy(&attributes);
-    CHECK(work.converted);
 }

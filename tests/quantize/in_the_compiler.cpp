@@ -14,13 +14,13 @@ constexpr auto start = standardized(mlp<4, 6, 3>::random(1), iris);
 constexpr training recipe{.epochs = 8, .optimizer = sgd{.rate = 0.5}};
 constexpr auto classifier = trained<start, iris, recipe>;
 
-constexpr auto small = quantize(classifier, iris);
-static_assert(class_of(small({5.1, 3.5, 1.4, 0.2})) == 0);
-static_assert(accuracy(small, iris) >= accuracy(classifier, iris) - 0.01);
+constexpr auto in_int8 = quantize(classifier, iris);
+static_assert(class_of(in_int8({5.1, 3.5, 1.4, 0.2})) == 0);
+static_assert(accuracy(in_int8, iris) >= accuracy(classifier, iris) - 0.01);
 
 constexpr box<4> short_petals{.lower = {4.5, 3, 1, 0.1F}, .upper = {5.5, 4, 1.8F, 0.5}};
 constexpr auto setosa = for_all(short_petals, out<0> > out<1> && out<0> > out<2>);
-static_assert(proved<small, setosa>);
+static_assert(proved<in_int8, setosa>);
 
 // A count from 0 to 16, less 128, is already the byte.
 constexpr auto reader = network<input<64>, dense<32, relu>, dense<10>>::random(1);
@@ -71,8 +71,8 @@ static_assert(proved<many_lookups, stays_low_thrice>);
 CTNN_QUANTIZED(declared, classifier, iris);
 
 TEST_CASE("calibration gives the same network in the compiler and at run time") {
-    CHECK(quantize(classifier, iris) == small);
-    CHECK(declared == small);
+    CHECK(quantize(classifier, iris) == in_int8);
+    CHECK(declared == in_int8);
     CHECK(quantize(chooser, with_outlier) == clipped);
     CHECK(quantize(reader, digits, {.rows = 100, .input = {.scale = 1, .zero = -128}}) == on_pixels);
     CHECK(quantize(narrow, digits) == staged);
@@ -80,7 +80,7 @@ TEST_CASE("calibration gives the same network in the compiler and at run time") 
 }
 
 TEST_CASE("a false claim about an int8 network has a counterexample") {
-    const auto answer = prove(small, for_all(box<4>{.lower = {4, 2, 1, 0}, .upper = {8, 4, 7, 3}}, out<0> > out<2>));
+    const auto answer = prove(in_int8, for_all(box<4>{.lower = {4, 2, 1, 0}, .upper = {8, 4, 7, 3}}, out<0> > out<2>));
     REQUIRE(answer.verdict == verdict::violated);
-    CHECK(small(answer.counterexample)[0] <= small(answer.counterexample)[2]);
+    CHECK(in_int8(answer.counterexample)[0] <= in_int8(answer.counterexample)[2]);
 }

@@ -71,6 +71,7 @@ constexpr bool multiplies_extremes(int weight) {
 
 // The evaluator refuses a signed overflow, so these also show that there is none.
 static_assert(multiplies_random<1, 1>() && multiplies_random<7, 5>() && multiplies_random<18, 33>());
+static_assert(multiplies_random<2, 1027>());
 static_assert(multiplies_extremes<511, 2>(-127) && multiplies_extremes<1030, 2>(127));
 
 } // namespace

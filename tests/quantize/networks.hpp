@@ -1,4 +1,4 @@
-// Between them, these networks hold every kind of int8 step.
+// Between them, these networks hold every kind of integer layer.
 #pragma once
 
 #include <ctnn/ctnn.hpp>

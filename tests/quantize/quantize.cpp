@@ -30,11 +30,11 @@ TEMPLATE_TEST_CASE("int8 outputs are near the float ones, and within their bound
     const auto seed = GENERATE(1U, 2U, 3U);
     const auto net = drawn<TestType>(seed);
     const auto rows = random_inputs<TestType, 200>(seed);
-    const auto small = quantize(net, rows);
-    REQUIRE(small);
-    CHECK(worst_error(net, small, rows) < 0.05);
+    const auto in_int8 = quantize(net, rows);
+    REQUIRE(in_int8);
+    CHECK(worst_error(net, in_int8, rows) < 0.05);
 
-    CHECK(escapes_from_bounds(small, rows, seed) == 0);
+    CHECK(escapes_from_bounds(in_int8, rows, seed) == 0);
 }
 
 TEST_CASE("features in very different units each keep their precision") {
@@ -81,36 +81,36 @@ TEST_CASE("a neuron with tiny weights keeps its bias") {
 }
 
 TEST_CASE("inputs beyond the calibrated range saturate, and a NaN stays one") {
-    constexpr auto small = quantize(doubling, zero_to_255);
-    STATIC_REQUIRE(small({3e38F}) == small({255}));
-    STATIC_REQUIRE(small({-infinity}) == small({0}));
+    constexpr auto in_int8 = quantize(doubling, zero_to_255);
+    STATIC_REQUIRE(in_int8({3e38F}) == in_int8({255}));
+    STATIC_REQUIRE(in_int8({-infinity}) == in_int8({0}));
     for (const float x : {256.0F, 1e10F, 3e38F, infinity}) {
-        CHECK(small({x})[0] == Approx(511).margin(1)); // A step is 2.
-        CHECK(small({-x}) == small({0}));
+        CHECK(in_int8({x})[0] == Approx(511).margin(1)); // The scale is 2.
+        CHECK(in_int8({-x}) == in_int8({0}));
     }
-    CHECK(std::isnan(small({not_a_number})[0]));
-    STATIC_REQUIRE(math::is_nan(small({not_a_number})[0]));
+    CHECK(std::isnan(in_int8({not_a_number})[0]));
+    STATIC_REQUIRE(math::is_nan(in_int8({not_a_number})[0]));
 }
 
 TEST_CASE("bytes in a given encoding need no floats") {
     constexpr int8_encoding pixel{.scale = 0.5, .zero = -128};
     constexpr sample<1, 1> rows[] = {{{0}, {0}}, {{127.5}, {0}}};
-    constexpr auto small = quantize(doubling, rows, {.input = pixel});
-    STATIC_REQUIRE(small.input_encoding(0) == pixel);
-    STATIC_REQUIRE(small.output_encoding() == int8_encoding{.scale = 1, .zero = -129}); // From 1 to 256.
-    STATIC_REQUIRE(small.encode({10})[0] == 20 - 128);
-    CHECK(small.integers({20 - 128})[0] == 21 - 129);
+    constexpr auto in_int8 = quantize(doubling, rows, {.input = pixel});
+    STATIC_REQUIRE(in_int8.input_encoding(0) == pixel);
+    STATIC_REQUIRE(in_int8.output_encoding() == int8_encoding{.scale = 1, .zero = -129}); // From 1 to 256.
+    STATIC_REQUIRE(in_int8.encode({10})[0] == 20 - 128);
+    CHECK(in_int8.integers({20 - 128})[0] == 21 - 129);
 }
 
 TEST_CASE("calibration that fails at run time says so, and its network gives NaN and no bounds") {
     using rows = std::vector<sample<1, 1>>;
     for (const rows& bad : {rows{}, rows{{{1}, {0}}, {{not_a_number}, {0}}, {{2}, {0}}}, rows{{{1e30}, {0}}}}) {
-        const auto small = quantize(doubling, bad);
-        CHECK(small.status() == (bad.empty() ? int8_status::no_rows : int8_status::bad_number));
-        CHECK_FALSE(small);
-        CHECK(std::isnan(small({1})[0]));
+        const auto in_int8 = quantize(doubling, bad);
+        CHECK(in_int8.status() == (bad.empty() ? int8_status::no_rows : int8_status::bad_number));
+        CHECK_FALSE(in_int8);
+        CHECK(std::isnan(in_int8({1})[0]));
         math::intervals<float, 1> y;
-        small.bounds(y, {});
+        in_int8.bounds(y, {});
         CHECK_FALSE(y.at[0].is_bounded());
     }
     CHECK(quantize(doubling, zero_to_255, {.input = {.scale = -1}}).status() == int8_status::bad_input_encoding);

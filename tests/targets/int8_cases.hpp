@@ -13,12 +13,12 @@ namespace cases {
 template <class Net>
 constexpr std::uint64_t quantizes(std::uint64_t seed) {
     const auto rows = int8_networks::random_inputs<Net, 4>(seed);
-    const auto small = quantize(int8_networks::drawn<Net>(seed), std::span(rows).first(3));
+    const auto in_int8 = quantize(int8_networks::drawn<Net>(seed), std::span(rows).first(3));
     fingerprint seen;
     for (const auto& row : rows) {
-        seen << small(row.input);
+        seen << in_int8(row.input);
     }
-    return small ? seen.hash : 0;
+    return in_int8 ? seen.hash : 0;
 }
 
 inline constexpr pinned_case in_int8[] = {

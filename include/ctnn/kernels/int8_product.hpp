@@ -72,7 +72,7 @@ class int8_product {
 public:
     /// A few registers of columns share each load of the inputs. The last block overlaps the one before, so that one
     /// piece of code serves all, and the last register of a lone block does likewise.
-    [[gnu::always_inline]] static void of(const matrix& weights, const std::int8_t* x, const auto& finish) {
+    [[gnu::always_inline]] static constexpr void of(const matrix& weights, const std::int8_t* x, const auto& finish) {
         constexpr std::size_t registers = even_share(parts_of(columns, Lanes::width), Lanes::most_registers);
         constexpr std::size_t width = registers * Lanes::width < columns ? registers * Lanes::width : columns;
         for (std::size_t first = 0; first < columns; first += width) {
@@ -81,6 +81,7 @@ public:
         }
     }
 
+private:
     /// The columns from `first` on that `R...` registers hold.
     template <std::size_t... R>
     [[gnu::always_inline]] static constexpr void of_block(const std::int32_t* words, std::size_t first,
@@ -104,7 +105,6 @@ public:
         (hand_over(first + offset<R>, here.registers[R].low, here.registers[R].high, finish), ...);
     }
 
-private:
     /// Where register `R` of a block begins.
     template <std::size_t R>
     static constexpr std::size_t offset = (R + 1) * Lanes::width > columns ? columns - Lanes::width : R* Lanes::width;

@@ -12,6 +12,7 @@
 #include <ctnn/quantize/calibration_effort.hpp>
 #include <ctnn/quantize/comparison.hpp>
 #include <ctnn/quantize/conversion.hpp>
+#include <ctnn/quantize/copy_row.hpp>
 #include <ctnn/quantize/int8_network.hpp>
 #include <ctnn/quantize/labels.hpp>
 #include <ctnn/quantize/observations.hpp>

@@ -7,7 +7,8 @@
 #include <ctnn/meta/boxed.hpp>
 #include <ctnn/meta/slot.hpp>
 #include <ctnn/meta/walk.hpp>
-#include <ctnn/network/forward.hpp>
+#include <ctnn/network/tables.hpp>
+#include <ctnn/quantize/copy_row.hpp>
 #include <ctnn/quantize/encoding_plan.hpp>
 #include <ctnn/quantize/layers/activation.hpp>
 #include <ctnn/quantize/layers/integer_layer.hpp>
@@ -83,10 +84,12 @@ public:
 
     /// Hands the network's output to `use`.
     constexpr void include(const auto& tables, const auto& sample, const auto& use) {
-        meta::boxed<separate_tensors<Graph>> tensors(sample);
-        input.include(tensors.value.template at<typename Graph::first::result>());
+        meta::boxed<typename Graph::tensors> tensors;
+        auto& x = static_cast<typename Graph::first::result::slot&>(tensors.value).value;
+        copy_row(x, sample);
+        input.include(x);
         meta::walk<observe, typename Graph::nodes>::run(records_, tables, tensors.value);
-        use(tensors.value.template at<typename Graph::last::result>());
+        use(static_cast<typename Graph::last::result::slot&>(tensors.value).value);
     }
 
     constexpr void include(const observations& other) {
@@ -139,13 +142,14 @@ private:
     template <class Node, class... Source>
     struct observe_layer<Node, tensor_list<Source...>> {
         static constexpr void run(record<Node>& kept, const auto& tables, auto& tensors) {
-            auto& y = tensors.template at<typename Node::result>();
+            auto& y = static_cast<typename Node::result::slot&>(tensors).value;
             if constexpr (has_sums<Node>) {
-                Node::layer::weighted_sums(table_in<Node>(tables), y, tensors.template at<Source>()...);
+                Node::layer::weighted_sums(table_in<Node>(tables), y,
+                                           static_cast<typename Source::slot&>(tensors).value...);
                 kept.sums.include(y);
                 math::map(y, activation_of<Node>::forward, y);
             } else {
-                Node::layer::forward(table_in<Node>(tables), y, tensors.template at<Source>()...);
+                Node::layer::forward(table_in<Node>(tables), y, static_cast<typename Source::slot&>(tensors).value...);
             }
             kept.outputs.include(y);
         }

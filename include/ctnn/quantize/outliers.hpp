@@ -6,6 +6,7 @@
 #include <ctnn/math/map.hpp>
 #include <ctnn/math/range.hpp>
 #include <ctnn/meta/boxed.hpp>
+#include <ctnn/quantize/copy_row.hpp>
 #include <ctnn/quantize/encoding.hpp>
 #include <ctnn/quantize/spread_rows.hpp>
 
@@ -13,16 +14,6 @@
 #include <cstddef>
 
 namespace ctnn::detail::int8 {
-
-/// At run time a `bit_cast` may leave a copy on the stack, and in the compiler a loop costs a statement a number.
-template <class T, std::size_t Size>
-constexpr void copy_row(math::values<T, Size>& to, const std::array<T, Size>& from) {
-    if (__builtin_is_constant_evaluated()) {
-        [&] { to = __builtin_bit_cast(math::values<T, Size>, from); }();
-    } else {
-        __builtin_memcpy(to.at, from.data(), sizeof to.at);
-    }
-}
 
 /// Fewer rows tell nothing of what is usual, and then none is an outlier.
 inline constexpr std::size_t fewest_rows_for_fences = 8;

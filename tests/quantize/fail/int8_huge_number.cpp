@@ -6,4 +6,4 @@ using namespace ctnn;
 
 constexpr sample<2, 1> rows[] = {{{0, 1e20}, {0}}};
 constexpr auto net = mlp<2, 1>::random(1);
-constexpr auto small = quantized<net, rows>;
+constexpr auto in_int8 = quantized<net, rows>;

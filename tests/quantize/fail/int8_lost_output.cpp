@@ -14,4 +14,4 @@ constexpr auto rows = [] {
 }();
 constexpr network<input<2>, dense<2, relu>, dense<2>> net{{.weights = {{2000, 0}, {0, 1}}, .biases = {0, 0}},
                                                           {.weights = {{1, 0}, {0, 1}}, .biases = {0, 0}}};
-constexpr auto small = quantized<net, rows>;
+constexpr auto in_int8 = quantized<net, rows>;

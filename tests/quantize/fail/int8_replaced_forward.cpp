@@ -1,4 +1,4 @@
-// error: layer 1: it has no int8 form
+// error: layer 1: it has no int8 form, since it states no form
 
 #include <ctnn/ctnn.hpp>
 
@@ -12,4 +12,4 @@ struct silent {
 };
 
 constexpr sample<2, 1> rows[] = {{{0, 0}, {0}}, {{0, 1}, {1}}};
-constexpr auto small = quantize(network<input<2>, silent>::random(1), rows);
+constexpr auto in_int8 = quantize(network<input<2>, silent>::random(1), rows);

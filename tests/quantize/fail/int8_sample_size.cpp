@@ -5,4 +5,4 @@
 using namespace ctnn;
 
 constexpr sample<2, 1> rows[] = {{{0, 0}, {0}}, {{0, 1}, {1}}};
-constexpr auto small = quantize(mlp<3, 1>::random(1), rows);
+constexpr auto in_int8 = quantize(mlp<3, 1>::random(1), rows);

@@ -1,5 +1,5 @@
 // int8 weighted sums in the compiler.
-// Technique: the evaluator pays for each operation and little for each lane, so one vector holds all the neurons.
+// Technique: the evaluator pays for each operation and little for each lane, so one vector holds a whole layer.
 #pragma once
 
 #include <ctnn/definitions/int8_affine.hpp>
@@ -7,7 +7,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <utility>
 
 namespace ctnn::kernels::inline CTNN_TARGET::evaluator {
 
@@ -18,8 +17,10 @@ constexpr void int8_affine(std::int8_t* y, std::size_t stride, std::size_t first
     const auto store = [&](std::size_t n, std::int32_t sum) {
         y[(first + n) * stride] = finish(definitions::requantize(sum, rescales[first + n]), first + n);
     };
-    using product = int8_product<Inputs, Neurons, plain_words<(Neurons + 1) / 2>, false>;
-    product::of_block(weights.words, 0, x, store, std::index_sequence<0>{});
+    constexpr std::size_t columns = (Neurons + 1) / 2;
+    constexpr std::size_t most_lanes = 512; // Clang has no vector as wide as the widest layers.
+    int8_product<Inputs, Neurons, plain_words<(columns < most_lanes ? columns : most_lanes)>, false>::of(weights, x,
+                                                                                                         store);
 }
 
 } // namespace ctnn::kernels::inline CTNN_TARGET::evaluator
