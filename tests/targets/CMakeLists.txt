@@ -13,6 +13,7 @@ function(int8_bits name)
 endfunction()
 
 int8_bits(native -O2 -march=native -ffp-contract=fast)
+int8_bits(defined -O0 -DCTNN_DEFINITIONS_ONLY)
 
 if(NOT CTNN_PACKAGE_TESTS)
     return()

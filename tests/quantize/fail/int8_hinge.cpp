@@ -4,6 +4,5 @@
 
 using namespace ctnn;
 
-// Too many terms for the trial that finds a in_int8 layer's hinge.
-constexpr sample<5000, 1> rows[1];
-const auto in_int8 = quantize(network<input<1, 5000>, prelu<>>{}, rows);
+constexpr sample<4, 1> rows[1];
+constexpr auto in_int8 = quantize(network<input<1, 4>, prelu<>>{}, rows);

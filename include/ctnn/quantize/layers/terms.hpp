@@ -40,7 +40,7 @@ constexpr bool trial_meets_hinge() {
 
 /// Only a short trial is made. A hinge that it misses stops the build when the layer is converted.
 template <class Node>
-concept shows_hinge = concepts::lists_terms<Node> && Node::result::size * terms_of<Node>::terms <= 4096 &&
+concept shows_hinge = concepts::lists_terms<Node> && Node::result::size * terms_of<Node>::terms <= 32'768 &&
                       std::bool_constant<trial_meets_hinge<Node>()>::value;
 
 /// `Places` is the `end_to_end` of its sources. With `ReadsFeatures` they are lists, whose numbers may differ in unit.
