@@ -1,4 +1,4 @@
-// When a scaling may become part of a neuron's weights and bias. `simplified` and the importer both ask here.
+// When a scaling may become part of a neuron's weights and bias. The importer keeps to `largest_offset` too.
 // (x - 20240131) w is exact where w x - 20240131 w is not: folding can leave a small result as the difference of two
 // large numbers. An *offset* is the size of what would cancel in that way.
 // Technique: inputs are unknown, so what a neuron reads is taken to be of about size 1, which is what scalings are for.

@@ -133,7 +133,7 @@ struct attempt<Net, Refused, std::index_sequence<Index...>> {
         if constexpr (plan.fates[Host].first == plan.fates[Host].last) {
             return 0;
         } else {
-            return folded<Net, Host, plan.fates[Host].first, plan.fates[Host].last>::value.refused;
+            return folded<Net, Host, plan.fates[Host].first, plan.fates[Host].last>::accuracy.refused;
         }
     }
 
@@ -166,7 +166,7 @@ struct merging_of : roles_of<Net> {
 
     template <std::size_t Index>
     static constexpr const auto& table() {
-        return folded<Net, Index, plan.fates[Index].first, plan.fates[Index].last>::value.table;
+        return folded<Net, Index, plan.fates[Index].first, plan.fates[Index].last>::table;
     }
 };
 
