@@ -237,11 +237,11 @@ template <auto Low, auto High, int Harmless = 0, lanes V>
     // Nearly always every lane is well inside, which Clang's evaluator can tell from the bits at a third of the price.
     if constexpr (!std::is_class_v<V> && Low < 0 && High > 0) {
         struct alignas(V) flags {
-            wchar_t inside[sizeof(V) / sizeof(wchar_t)];
+            wchar_t inside[__builtin_vectorelements(V) * sizeof(element_of<V>) / sizeof(wchar_t)]; // Not its padding.
         };
         constexpr auto limit = detail::bits<V, (-Low < High ? -Low : High)> << 1U;
         if (!__builtin_wmemchr(__builtin_bit_cast(flags, bits_of<V>(x) << 1U < limit).inside, 0,
-                               sizeof(V) / sizeof(wchar_t))) {
+                               sizeof(flags::inside) / sizeof(wchar_t))) {
             return x;
         }
     }
