@@ -62,17 +62,20 @@ struct planned_places {
     }
 };
 
-/// A layer's `forward`, with any scratch on the stack or boxed.
-template <class Layer>
-[[gnu::always_inline]] constexpr void forward_alone(const Layer& layer, byte* y, const auto*... x) {
-    if constexpr (takes_scratch<Layer>) {
-        [&] { // A frame of its own, which an unoptimised walk would otherwise keep for every layer.
-            meta::boxed<typename Layer::scratch_space> room;
-            layer.forward(room.value, y, x...);
-        }();
-    } else {
-        layer.forward(y, x...);
-    }
+/// A `forward` that takes scratch is inlined here, where the optimiser can keep a small one in registers.
+template <takes_scratch Layer>
+constexpr void forward_alone(const Layer& layer, byte* y, const auto*... x) {
+    meta::boxed<typename Layer::scratch_space> room;
+    layer.forward(room.value, y, x...);
+}
+
+[[gnu::always_inline]] constexpr void forward_alone(const auto& layer, byte* y, const auto*... x) {
+    layer.forward(y, x...);
+}
+
+template <takes_scratch Layer>
+void forward_in(byte* scratch, const Layer& layer, byte* y, const auto*... x) {
+    layer.forward(*reinterpret_cast<typename Layer::scratch_space*>(scratch), y, x...);
 }
 
 template <class Node, class = typename Node::sources>
@@ -88,8 +91,7 @@ struct run_integer_layer<Node, tensor_list<Source...>> {
             if constexpr (planned_bytes<layer> > 0) {
                 if (!__builtin_is_constant_evaluated()) {
                     constexpr std::size_t offset = Places::plan.offsets[Node::index].scratch;
-                    auto& room = *reinterpret_cast<typename layer::scratch_space*>(at.bytes + offset);
-                    slot.layer.forward(room, y, at.template of<Source>()...);
+                    int8::forward_in(at.bytes + offset, slot.layer, y, at.template of<Source>()...);
                     return;
                 }
             }

@@ -29,7 +29,7 @@ struct integer_max_pool : integer_layer_defaults {
         output.keep(source, [](std::size_t i) { return i / Pool::window.positions * Pool::window.plane; });
     }
 
-    constexpr void forward(scratch_space& read, byte* y, const byte* x) const {
+    [[gnu::always_inline]] constexpr void forward(scratch_space& read, byte* y, const byte* x) const {
         Pool::for_each_window(read, [&](std::size_t i, std::size_t /*position*/, std::size_t start) {
             byte largest = -128;
             for (std::size_t k = 0; k < read.count; ++k) {
@@ -81,7 +81,7 @@ public:
         }
     }
 
-    constexpr void forward(scratch_space& read, byte* y, const byte* x) const {
+    [[gnu::always_inline]] constexpr void forward(scratch_space& read, byte* y, const byte* x) const {
         Pool::for_each_window(read, [&](std::size_t i, std::size_t position, std::size_t start) {
             const std::size_t c = encodings == 1 ? 0 : i / positions;
             std::int32_t total = -anchors_[c] * static_cast<std::int32_t>(read.count);

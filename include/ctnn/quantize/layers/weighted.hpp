@@ -77,7 +77,7 @@ public:
         filters_.convert(output, table, source);
     }
 
-    constexpr void forward(scratch_space& room, byte* y, const byte* x) const {
+    [[gnu::always_inline]] constexpr void forward(scratch_space& room, byte* y, const byte* x) const {
         for (std::size_t group = 0; group < Conv::groups; ++group) {
             for (std::size_t position = 0; position < Conv::positions; ++position) {
                 gather(room.patch, x, group, position);
