@@ -23,6 +23,9 @@ static_assert(proved<classifier, setosa> && proved<in_int8, setosa>);
 static_assert(classifier.weight_bytes <= 256 && classifier.working_bytes <= 1024 && classifier.multiply_adds <= 50);
 static_assert(sizeof classifier == classifier.weight_bytes);
 
+/// The int8 network works here, and not on the stack.
+workspace<decltype(in_int8)> memory;
+
 constexpr auto species = iris.targets;
 
 /// Stands in for a sensor. It is volatile, so the chip has to do the work.
@@ -34,7 +37,7 @@ int firmware_main() {
         const auto& seen = millimetres[kind];
         const std::array flower{seen[0] / 10, seen[1] / 10, seen[2] / 10, seen[3] / 10};
         const std::size_t by_floats = class_of(classifier(flower));
-        const std::size_t by_bytes = class_of(in_int8(flower));
+        const std::size_t by_bytes = class_of(in_int8(flower, memory));
         board::print_line("A petal of ", static_cast<int>(seen[2]), " mm: ", species[by_floats], ", and in int8 ",
                           species[by_bytes]);
         mistakes += by_floats == kind && by_bytes == kind ? 0 : 1;

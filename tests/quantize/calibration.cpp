@@ -170,7 +170,7 @@ TEST_CASE("a reading far from the others is kept if a class depends on it") {
 }
 
 TEST_CASE("a lost output is refused, and named") {
-    // Hidden neurons share one encoding, in whose steps the second one disappears.
+    // Hidden neurons share one encoding, between whose levels the second one disappears.
     const hidden net{{.weights = {{1200, 0, 0}, {0, 0.4F, 0}}, .biases = {1500, 0.5F}}, parts.layer<1>()};
     const auto in_int8 = quantize(net, uniform_rows<3>(GENERATE(4U, 200U)));
     CHECK_FALSE(in_int8);

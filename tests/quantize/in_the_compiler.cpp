@@ -31,7 +31,7 @@ static_assert(sizeof integers == 2704 && on_pixels.weight_bytes == sizeof on_pix
 constexpr auto narrow = network<input<64>, dense<2>>::random(1);
 constexpr auto staged = quantized<narrow, digits>;
 
-// The logits lie 11 apart, so that the exponents of the softmax's table fall in equal steps.
+// The logits lie 11 apart, so that the exponents of the softmax's table are evenly spaced.
 constexpr network<input<1>, dense<2>, softmax> chooser{{.weights = {{1}, {-1}}, .biases = {0, 0}}};
 constexpr sample<1, 1> far_apart[] = {{{5.5F}, {0}}};
 static_assert(quantize(chooser, far_apart)({5.5F})[0] > 0.99F);
