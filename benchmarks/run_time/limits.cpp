@@ -2,9 +2,10 @@
 // with no product fused into a sum, so a call cannot be faster than the slowest of the three.
 #include "entries.hpp"
 
+#include <ctnn/kernels/registers.hpp>
+#include <ctnn/kernels/unrolled_sum.hpp>
 #include <ctnn/math/exponential.hpp>
 #include <ctnn/math/order.hpp>
-#include <ctnn/math/panels.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -15,8 +16,8 @@ namespace bench {
 namespace {
 
 namespace math = ctnn::math;
-using math::detail::parts_of;
-using math::detail::repeat;
+using ctnn::kernels::parts_of;
+using ctnn::kernels::repeat;
 
 constexpr std::size_t width = math::processor_width<float, 64>;
 using widest = math::processor_lanes<float, width>;

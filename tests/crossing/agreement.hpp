@@ -28,6 +28,14 @@ inline bool refused_by_name(const meta::sentence& complaint) {
     return false;
 }
 
+template <class Net>
+void is_close(const auto& other, const Net& net, float tolerance) {
+    for (const auto& row : rows_for<Net>(10)) {
+        const auto is_near = [&](float a, float b) { return std::abs(a - b) <= tolerance * (1 + std::abs(b)); };
+        CHECK(std::ranges::equal(other(row.input), net(row.input), is_near));
+    }
+}
+
 /// A workspace may hold anything when a call begins.
 template <class Model>
 workspace<Model> used_workspace() {
@@ -125,7 +133,11 @@ bool quantizes(const Net& net, bool and_proves = false) {
             CHECK_THAT(small.complaint().data(), ContainsSubstring("has lost output"));
             return false;
         }
-        CHECK(int8_networks::worst_error(net, small, rows) < 0.25);
+        if constexpr (Net::gives_probabilities) { // Their own range may be tiny.
+            is_close(small, net, 0.02F);
+        } else {
+            CHECK(int8_networks::worst_error(net, small, rows) < 0.25);
+        }
         CHECK(int8_networks::escapes_from_bounds(small, rows, CROSSING_SEED) == 0);
         batches(small);
         return !and_proves || proves(small);
@@ -158,14 +170,6 @@ bool trains(Net& net) {
         CHECK((run && run.network != net));
         net = run.network;
         return true;
-    }
-}
-
-template <class Net>
-void is_close(const auto& other, const Net& net, float tolerance) {
-    for (const auto& row : rows_for<Net>(10)) {
-        const auto is_near = [&](float a, float b) { return std::abs(a - b) <= tolerance * (1 + std::abs(b)); };
-        CHECK(std::ranges::equal(other(row.input), net(row.input), is_near));
     }
 }
 

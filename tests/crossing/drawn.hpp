@@ -52,9 +52,9 @@ using float_only = std::tuple<                                                  
     inner<named<"x", asinh_>, mean_along<1>, subtract<"x">, multiply_constant<4>>>;
 
 using whole_sequence = std::tuple<                                                      //
-    over_time<max_pool<centred>, average_pool<centred>>, block<reversed<0>, softmax>,   //
+    over_time<max_pool<centred>, average_pool<centred>>, block<reversed<0>, dense<4>, softmax>,   //
     block<flatten, dense<24, atan_>, reshape<steps, features>>, block<pad<0, 0, 1>, slice<0, 1>>,
-    inner<transpose<1, 0>, matmul<"input">, named<"gram", erf_>, from<"input", matmul<"gram">>>,
+    inner<scale_shift<0>, transpose<1, 0>, matmul<"input">, named<"gram", erf_>, from<"input", matmul<"gram">>>,
     over_time<conv<4, centred, relu>>>;
 
 /// What says too little of itself, and is refused.

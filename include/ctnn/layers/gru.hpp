@@ -2,7 +2,7 @@
 //
 //     n = tanh(W x + b + r (U h + c))        h' = (1 - z) n + z h
 //
-// Technique: the backward step opens the gates again from their sums, so the forward step keeps nothing for it.
+// Technique: each gate takes the place of its sum, so a step needs no temporaries, and the backward step finds it there.
 #pragma once
 
 #include <ctnn/layers/activations.hpp>
@@ -19,33 +19,31 @@ struct gru_cell {
     static constexpr std::size_t gates = 3;
     static constexpr std::size_t states = 1;
 
-    static constexpr auto sums(const auto& all, std::size_t gate) { return math::stretch<Width>(all, gate * Width); }
+    /// Of r, z and n, by number.
+    static constexpr auto gate(auto& all, std::size_t which) { return math::stretch<Width>(all, which * Width); }
 
-    static constexpr auto candidate = [](const auto& from_input, const auto& r, const auto& from_state)
-                                          CTNN_DETAIL_FLATTEN { return math::tanh(from_input + r * from_state); };
-
-    static constexpr void step(auto& h, const auto& from_input, const auto& from_state) {
-        const auto next = [](const auto& old, const auto& r_in, const auto& z_in, const auto& n_in, const auto& r_state,
-                             const auto& z_state, const auto& n_state) CTNN_DETAIL_FLATTEN {
-            const auto r = opened_gate(r_in, r_state);
-            const auto z = opened_gate(z_in, z_state);
-            return (1 - z) * candidate(n_in, r, n_state) + z * old;
-        };
-        math::map(h, next, h, sums(from_input, 0), sums(from_input, 1), sums(from_input, 2), sums(from_state, 0),
-                  sums(from_state, 1), sums(from_state, 2));
+    static constexpr void step(auto& h, auto& from_input, const auto& from_state) {
+        const auto candidate = [](const auto& in, const auto& r, const auto& recalled)
+                                   CTNN_DETAIL_FLATTEN { return math::tanh(in + r * recalled); };
+        const auto blend = [](const auto& z, const auto& n, const auto& old) { return (1 - z) * n + z * old; };
+        const auto r_and_z = math::stretch<2 * Width>(from_input, 0);
+        const auto n = gate(from_input, 2);
+        math::map(r_and_z, opened_gate, r_and_z, math::stretch<2 * Width>(from_state, 0));
+        math::map(n, candidate, n, gate(from_input, 0), gate(from_state, 2));
+        math::map(h, blend, gate(from_input, 1), n, h);
     }
 
     template <class T>
     static constexpr void step_back(math::values<T, Width>& dh, const auto& h, auto& from_input, auto& from_state) {
         using math::mapped, math::product;
-        const auto r = mapped(opened_gate, sums(from_input, 0), sums(from_state, 0));
-        const auto z = mapped(opened_gate, sums(from_input, 1), sums(from_state, 1));
-        const auto n = mapped(candidate, sums(from_input, 2), r, sums(from_state, 2));
+        const auto r = math::part<Width>(from_input, 0);
+        const auto z = math::part<Width>(from_input, Width);
+        const auto n = gate(from_input, 2);
         const auto dn = mapped([](const auto& d, const auto& update,
                                   const auto& y) { return tanh_::backward_from_output(d * (1 - update), y); },
                                dh, z, n);
         const auto dz = mapped(sigmoid::backward_from_output, mapped(product, dh, mapped(math::minus, h, n)), z);
-        const auto dr = mapped(sigmoid::backward_from_output, mapped(product, dn, sums(from_state, 2)), r);
+        const auto dr = mapped(sigmoid::backward_from_output, mapped(product, dn, gate(from_state, 2)), r);
         math::place(from_input, dr, 0);
         math::place(from_input, dz, Width);
         math::place(from_input, dn, 2 * Width);

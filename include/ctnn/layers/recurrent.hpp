@@ -116,7 +116,7 @@ struct recurrent {
             resume_in(room.value, table, now, y, x);
         }
 
-        static constexpr void resume_in(scratch_space& room, const auto& table, state& now, auto& y,
+        CTNN_DETAIL_FLATTEN static constexpr void resume_in(scratch_space& room, const auto& table, state& now, auto& y,
                                         const sequence& x) {
             for (std::size_t t = 0; t < steps; ++t) {
                 take_step(table, now, room, x, t);
@@ -189,7 +189,11 @@ struct recurrent {
             // The state's sums go first: they can be done while the processor still waits for the input.
             math::affine<inputs, state_bias>(both.from_state, table, math::stretch<Width>(now, 0), math::unchanged);
             math::affine<0, input_bias>(both.from_input, table, math::stretch<inputs>(x, t * inputs), math::unchanged);
-            Cell::step(now, std::as_const(both.from_input), std::as_const(both.from_state));
+            if constexpr (meta::built_in<Cell>) { // It may write over the sums.
+                Cell::step(now, both.from_input, both.from_state);
+            } else {
+                Cell::step(now, std::as_const(both.from_input), std::as_const(both.from_state));
+            }
             math::map(now, math::flushed, now);
         }
 
