@@ -2,6 +2,8 @@
 // Technique: `std::to_chars` gives the fewest digits that read back as the same bits, whatever the locale.
 #pragma once
 
+#include <ctnn/meta/target.hpp>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -9,7 +11,7 @@
 #include <string>
 #include <string_view>
 
-namespace ctnn::io {
+namespace ctnn::io::inline CTNN_TARGET {
 
 /// The shortest literal that reads back as the same finite number.
 template <std::floating_point T>
@@ -64,4 +66,4 @@ inline bool is_reserved(std::string_view name) {
            taken.find(' ' + std::string(name) + ' ') != std::string_view::npos;
 }
 
-} // namespace ctnn::io
+} // namespace ctnn::io::inline CTNN_TARGET

@@ -16,7 +16,7 @@
 #include <type_traits>
 #include <utility>
 
-namespace ctnn::detail {
+namespace ctnn::detail::inline CTNN_TARGET {
 
 /// The ARGUMENTS of `ctnn_verify()`. They may be any constant expressions.
 template <class Net, class Claim>
@@ -212,4 +212,4 @@ constexpr meta::sentence verdict_complaint(const char* name, const fingerprint& 
            same(here.outputs == proved.outputs || here.outputs == 0 || proved.outputs == 0, "other outputs");
 }
 
-} // namespace ctnn::detail
+} // namespace ctnn::detail::inline CTNN_TARGET

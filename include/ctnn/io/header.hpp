@@ -18,7 +18,7 @@
 #include <vector>
 
 namespace ctnn {
-namespace io {
+namespace io::inline CTNN_TARGET {
 
 /// Whether ctnn.hpp is enough for a type. Otherwise it needs imported.hpp, which takes more words from those who write
 /// `using namespace ctnn`.
@@ -40,7 +40,7 @@ inline bool needs_only_the_core(std::string_view type) {
     return true;
 }
 
-} // namespace io
+} // namespace io::inline CTNN_TARGET
 
 /// True if the header was written, and otherwise `error` says why not.
 struct write_result {
@@ -50,8 +50,8 @@ struct write_result {
 
 /// Defines `inline constexpr ... name` in the file at `path`. After a failure, a file that was there is as it was.
 template <math::scalar T, class... Layers>
-[[nodiscard]] write_result write_header(const std::filesystem::path& path, std::string_view name,
-                                        const basic_network<T, Layers...>& net) {
+CTNN_PER_TARGET [[nodiscard]] write_result write_header(const std::filesystem::path& path, std::string_view name,
+                                                        const basic_network<T, Layers...>& net) {
     if (!io::is_identifier(name) || io::is_reserved(name)) {
         return {io::string_literal(name) + " cannot be the name of a C++ object"};
     }
@@ -94,7 +94,8 @@ template <math::scalar T, class... Layers>
 /// Here to be refused.
 template <concepts::model Net>
     requires requires(const Net& net) { net.integers; }
-write_result write_header(const std::filesystem::path& /*path*/, std::string_view /*name*/, const Net& /*net*/) {
+CTNN_PER_TARGET write_result write_header(const std::filesystem::path& /*path*/, std::string_view /*name*/,
+                                          const Net& /*net*/) {
     static_assert(
         meta::accepted<meta::require(
             sizeof(Net) == 0, "write_header cannot store an int8 network: store the float one, and quantize that")>{});

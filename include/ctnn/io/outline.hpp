@@ -15,7 +15,7 @@
 #include <string>
 #include <vector>
 
-namespace ctnn::io {
+namespace ctnn::io::inline CTNN_TARGET {
 
 struct layer_outline {
     std::string title; ///< "dense relu", or for a named layer "trunk: dense relu".
@@ -94,4 +94,4 @@ network_outline outline_of() {
     return layers;
 }
 
-} // namespace ctnn::io
+} // namespace ctnn::io::inline CTNN_TARGET

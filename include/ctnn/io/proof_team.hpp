@@ -15,7 +15,7 @@
 #include <thread>
 #include <vector>
 
-namespace ctnn::detail {
+namespace ctnn::detail::inline CTNN_TARGET {
 
 struct proof_progress {
     double share_proved = 0;
@@ -110,4 +110,4 @@ private:
     typename job_type::answer_type answer_;
 };
 
-} // namespace ctnn::detail
+} // namespace ctnn::detail::inline CTNN_TARGET

@@ -12,7 +12,7 @@
 #include <string>
 #include <string_view>
 
-namespace ctnn::io {
+namespace ctnn::io::inline CTNN_TARGET {
 
 /// "0.333", "-20" or "4.54e-5": at most so many significant digits.
 inline std::string short_number(double value, int digits = 3) {
@@ -103,4 +103,4 @@ inline std::string printable(std::string_view text, std::size_t room = std::stri
     return line;
 }
 
-} // namespace ctnn::io
+} // namespace ctnn::io::inline CTNN_TARGET

@@ -2,6 +2,8 @@
 // Technique: a rename within a folder is atomic, so a draft is written beside the file and then takes its name.
 #pragma once
 
+#include <ctnn/meta/target.hpp>
+
 #include <cerrno>
 #include <filesystem>
 #include <fstream>
@@ -10,7 +12,7 @@
 #include <string_view>
 #include <system_error>
 
-namespace ctnn::io {
+namespace ctnn::io::inline CTNN_TARGET {
 namespace detail {
 
 inline std::error_code write(const std::filesystem::path& path, std::string_view bytes) {
@@ -48,4 +50,4 @@ inline std::string cannot_write(const std::filesystem::path& path, const std::st
     return "cannot write " + path.string() + ": " + why;
 }
 
-} // namespace ctnn::io
+} // namespace ctnn::io::inline CTNN_TARGET

@@ -17,7 +17,7 @@
 #include <string_view>
 #include <type_traits>
 
-namespace ctnn::io {
+namespace ctnn::io::inline CTNN_TARGET {
 
 /// As GCC and Clang print them.
 inline constexpr std::string_view anonymous_scopes[] = {"{anonymous}::", "(anonymous namespace)::"};
@@ -151,4 +151,4 @@ struct spelling<Template<First, Second, Type, Last>> {
     }
 };
 
-} // namespace ctnn::io
+} // namespace ctnn::io::inline CTNN_TARGET

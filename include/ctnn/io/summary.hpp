@@ -17,7 +17,7 @@
 #include <vector>
 
 namespace ctnn {
-namespace io {
+namespace io::inline CTNN_TARGET {
 
 using summary_row = std::array<std::string, 7>;
 
@@ -71,11 +71,11 @@ std::string summary_table(const network_outline& layers, const std::vector<std::
 template <class Step>
 inline constexpr std::size_t bytes_in = std::is_empty_v<Step> ? 0 : sizeof(Step);
 
-} // namespace io
+} // namespace io::inline CTNN_TARGET
 
 /// A line for each layer, with its shape, parameters, bytes and multiply-adds, and then their totals.
 template <concepts::network Net>
-[[nodiscard]] std::string summary(const Net& /*net*/) {
+CTNN_PER_TARGET [[nodiscard]] std::string summary(const Net& /*net*/) {
     const io::network_outline layers = io::outline_of<Net>();
     std::vector<std::size_t> bytes(layers.size());
     std::ranges::transform(layers, bytes.begin(), [](const io::layer_outline& layer) {
@@ -86,7 +86,7 @@ template <concepts::network Net>
 
 /// The parameters are those of the original, and the bytes and multiply-adds those of each layer in integers.
 template <concepts::network Net>
-[[nodiscard]] std::string summary(const int8_network<Net>& /*net*/) {
+CTNN_PER_TARGET [[nodiscard]] std::string summary(const int8_network<Net>& /*net*/) {
     using integers = decltype(int8_network<Net>::integers);
     io::network_outline layers = io::outline_of<Net>();
     std::vector<std::size_t> bytes(layers.size());

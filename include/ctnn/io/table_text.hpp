@@ -9,7 +9,7 @@
 #include <span>
 #include <string>
 
-namespace ctnn::io {
+namespace ctnn::io::inline CTNN_TARGET {
 
 /// Appends an argument for the `stored_tables` constructor. `numbers` are finite, row after row.
 template <std::floating_point T>
@@ -28,4 +28,4 @@ void append_table(std::string& text, std::span<const T> numbers, std::size_t col
     text += "}},\n";
 }
 
-} // namespace ctnn::io
+} // namespace ctnn::io::inline CTNN_TARGET

@@ -14,7 +14,8 @@ namespace ctnn {
 
 /// Trains, shows progress, writes the network to `path` as `name`, and returns the program's exit status.
 template <concepts::network Net, concepts::training_data Rows, concepts::recipe Recipe>
-int train_step(const char* path, const char* name, const Net& start, const Rows& rows, const Recipe& recipe) {
+CTNN_PER_TARGET int train_step(const char* path, const char* name, const Net& start, const Rows& rows,
+                               const Recipe& recipe) {
     static_assert(meta::accepted<detail::training_complaint<Net, Rows, Recipe>>{});
     using clock = std::chrono::steady_clock;
 

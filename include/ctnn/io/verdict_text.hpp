@@ -9,7 +9,7 @@
 #include <string_view>
 #include <utility>
 
-namespace ctnn::io {
+namespace ctnn::io::inline CTNN_TARGET {
 
 /// The name of a verdict, and the source that checks what it is about. A name alone converts to one with no checks.
 struct verdict_name {
@@ -36,4 +36,4 @@ verdict_name verdict_about(const char* name, const std::string& definition) {
                 spell(proved.parameters) + ", " + spell(proved.claim) + ", " + spell(proved.outputs) + "})>{});\n"};
 }
 
-} // namespace ctnn::io
+} // namespace ctnn::io::inline CTNN_TARGET

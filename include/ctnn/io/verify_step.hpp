@@ -15,7 +15,7 @@
 #include <thread>
 
 namespace ctnn {
-namespace detail {
+namespace detail::inline CTNN_TARGET {
 
 void print_numbers(const char* name, const char* label, const auto& numbers) {
     std::fprintf(stderr, "%s: %s", name, label);
@@ -25,13 +25,13 @@ void print_numbers(const char* name, const char* label, const auto& numbers) {
     std::fputc('\n', stderr);
 }
 
-} // namespace detail
+} // namespace detail::inline CTNN_TARGET
 
 /// Proves, shows progress, and returns the program's exit status. If the claim holds, `path` then defines the name as
 /// true.
 template <concepts::provable Net, concepts::claim Claim>
-int verify_step(const char* path, const io::verdict_name& verdict_as, const Net& net, const Claim& claim,
-                proof_budget budget = {20 * proof_budget{}.operations}) {
+CTNN_PER_TARGET int verify_step(const char* path, const io::verdict_name& verdict_as, const Net& net,
+                                const Claim& claim, proof_budget budget = {20 * proof_budget{}.operations}) {
     static_assert(meta::accepted<detail::claim_complaint<Net, Claim>>{});
     using problem = detail::problem<Net, Claim>;
     const char* const name = verdict_as.name.c_str();

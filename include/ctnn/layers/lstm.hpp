@@ -19,28 +19,22 @@ struct lstm_cell {
     static constexpr std::size_t gates = 4;
     static constexpr std::size_t states = 2;
 
-    static constexpr auto sums(auto& all, std::size_t gate) { return math::stretch<Width>(all, gate * Width); }
+    /// Of i, f, g and o, by number. A state has the two parts h and c.
+    static constexpr auto part(auto& all, std::size_t which) { return math::stretch<Width>(all, which * Width); }
 
-    static constexpr auto candidate = [](const auto& from_input, const auto& from_state)
-                                          CTNN_DETAIL_FLATTEN { return math::tanh(from_input + from_state); };
     static constexpr auto next_cell = [](const auto& f, const auto& c, const auto& i, const auto& g) {
         return f * c + i * g;
     };
 
-    static constexpr void step(auto& state, const auto& from_input, const auto& from_state) {
-        const auto remember = [](const auto& c, const auto& i_in, const auto& f_in, const auto& g_in,
-                                 const auto& i_state, const auto& f_state, const auto& g_state) CTNN_DETAIL_FLATTEN {
-            const auto i = opened_gate(i_in, i_state);
-            return next_cell(opened_gate(f_in, f_state), c, i, candidate(g_in, g_state));
-        };
-        const auto show = [](const auto& c, const auto& o_in, const auto& o_state) CTNN_DETAIL_FLATTEN {
-            const auto o = opened_gate(o_in, o_state);
-            return o * math::tanh(c);
-        };
-        const auto c = sums(state, 1);
-        math::map(c, remember, c, sums(from_input, 0), sums(from_input, 1), sums(from_input, 2), sums(from_state, 0),
-                  sums(from_state, 1), sums(from_state, 2));
-        math::map(sums(state, 0), show, c, sums(from_input, 3), sums(from_state, 3));
+    static constexpr void step(auto& state, auto& gates, const auto& from_state) {
+        const auto candidate = [](const auto& a, const auto& b) CTNN_DETAIL_FLATTEN { return math::tanh(a + b); };
+        const auto shown = [](const auto& o, const auto& c) CTNN_DETAIL_FLATTEN { return o * math::tanh(c); };
+        math::map(part(gates, 0), opened_gate, part(gates, 0), part(from_state, 0));
+        math::map(part(gates, 1), opened_gate, part(gates, 1), part(from_state, 1));
+        math::map(part(gates, 2), candidate, part(gates, 2), part(from_state, 2));
+        math::map(part(gates, 3), opened_gate, part(gates, 3), part(from_state, 3));
+        math::map(part(state, 1), next_cell, part(gates, 1), part(state, 1), part(gates, 0), part(gates, 2));
+        math::map(part(state, 0), shown, part(gates, 3), part(state, 1));
     }
 
     template <class T>
@@ -49,21 +43,21 @@ struct lstm_cell {
         using math::map, math::mapped, math::product;
         constexpr auto through_sigmoid = sigmoid::backward_from_output;
         constexpr auto through_tanh = tanh_::backward_from_output;
-        const auto i = mapped(opened_gate, sums(from_input, 0), sums(from_state, 0));
-        const auto f = mapped(opened_gate, sums(from_input, 1), sums(from_state, 1));
-        const auto g = mapped(candidate, sums(from_input, 2), sums(from_state, 2));
-        const auto o = mapped(opened_gate, sums(from_input, 3), sums(from_state, 3));
-        const auto squashed = mapped(math::tanh, mapped(next_cell, f, sums(state, 1), i, g));
+        const auto i = math::part<Width>(from_input, 0);
+        const auto f = math::part<Width>(from_input, Width);
+        const auto g = math::part<Width>(from_input, 2 * Width);
+        const auto o = math::part<Width>(from_input, 3 * Width);
+        const auto squashed = mapped(math::tanh, mapped(next_cell, f, part(state, 1), i, g));
 
-        const auto dh = sums(d_state, 0);
-        const auto dc = mapped(math::plus, sums(d_state, 1), mapped(through_tanh, mapped(product, dh, o), squashed));
-        map(sums(from_input, 0), through_sigmoid, mapped(product, dc, g), i);
-        map(sums(from_input, 1), through_sigmoid, mapped(product, dc, sums(state, 1)), f);
-        map(sums(from_input, 2), through_tanh, mapped(product, dc, i), g);
-        map(sums(from_input, 3), through_sigmoid, mapped(product, dh, squashed), o);
+        const auto dh = part(d_state, 0);
+        const auto dc = mapped(math::plus, part(d_state, 1), mapped(through_tanh, mapped(product, dh, o), squashed));
+        map(part(from_input, 0), through_sigmoid, mapped(product, dc, g), i);
+        map(part(from_input, 1), through_sigmoid, mapped(product, dc, part(state, 1)), f);
+        map(part(from_input, 2), through_tanh, mapped(product, dc, i), g);
+        map(part(from_input, 3), through_sigmoid, mapped(product, dh, squashed), o);
         from_state = from_input;
         d_state = {};
-        map(sums(d_state, 1), product, dc, f);
+        map(part(d_state, 1), product, dc, f);
     }
 
     static constexpr void step_bounds(auto& state, const auto& from_input, const auto& from_state) {

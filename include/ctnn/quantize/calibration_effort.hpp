@@ -10,7 +10,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace ctnn::detail::int8 {
+namespace ctnn::detail::inline CTNN_TARGET::int8 {
 
 /// In the units of meta/stages.hpp.
 struct calibration_effort {
@@ -68,4 +68,4 @@ template <class Net, std::uint64_t LanesPerUnit>
 inline constexpr calibration_effort effort_for =
     effort_of<Net>(LanesPerUnit, static_cast<typename Net::graph::nodes*>(nullptr));
 
-} // namespace ctnn::detail::int8
+} // namespace ctnn::detail::inline CTNN_TARGET::int8

@@ -39,7 +39,7 @@ struct int8_options {
     bool classifier = false;
 };
 
-namespace detail::int8 {
+namespace detail::inline CTNN_TARGET::int8 {
 
 template <class Net, class Rows>
 inline constexpr meta::sentence complaint_of =
@@ -299,5 +299,5 @@ private:
     int8_network<Net> result_{};
 };
 
-} // namespace detail::int8
+} // namespace detail::inline CTNN_TARGET::int8
 } // namespace ctnn

@@ -21,7 +21,7 @@
 #include <cstddef>
 #include <type_traits>
 
-namespace ctnn::detail::int8 {
+namespace ctnn::detail::inline CTNN_TARGET::int8 {
 
 template <meta::sentence Complaint>
 struct refused_layer : integer_layer_defaults {
@@ -160,4 +160,4 @@ auto choose_layer(tensor_list<Source...> /*sources*/) {
 template <class Graph, class Node>
 using per_tensor_layer = typename decltype(choose_layer<Graph, Node>(typename Node::sources{}))::type;
 
-} // namespace ctnn::detail::int8
+} // namespace ctnn::detail::inline CTNN_TARGET::int8

@@ -9,7 +9,7 @@
 
 #include <cstddef>
 
-namespace ctnn::detail::int8 {
+namespace ctnn::detail::inline CTNN_TARGET::int8 {
 
 /// The rows in which each output is lowest and highest. A comparison on some of the rows may need them too.
 template <class T, std::size_t Size>
@@ -114,4 +114,4 @@ private:
     std::size_t rows_ = 0;
 };
 
-} // namespace ctnn::detail::int8
+} // namespace ctnn::detail::inline CTNN_TARGET::int8

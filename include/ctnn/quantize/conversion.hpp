@@ -15,7 +15,7 @@
 
 #include <cstddef>
 
-namespace ctnn::detail::int8 {
+namespace ctnn::detail::inline CTNN_TARGET::int8 {
 
 template <class Net>
 class conversion {
@@ -194,4 +194,4 @@ private:
     bool usable_ = false;
 };
 
-} // namespace ctnn::detail::int8
+} // namespace ctnn::detail::inline CTNN_TARGET::int8

@@ -8,7 +8,7 @@
 #include <array>
 #include <cstddef>
 
-namespace ctnn::detail::int8 {
+namespace ctnn::detail::inline CTNN_TARGET::int8 {
 
 template <class T, std::size_t Size>
 constexpr void copy_row(math::values<T, Size>& to, const std::array<T, Size>& from) {
@@ -19,4 +19,4 @@ constexpr void copy_row(math::values<T, Size>& to, const std::array<T, Size>& fr
     }
 }
 
-} // namespace ctnn::detail::int8
+} // namespace ctnn::detail::inline CTNN_TARGET::int8

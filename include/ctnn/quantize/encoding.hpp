@@ -24,7 +24,7 @@ struct int8_encoding {
     CTNN_PER_TARGET constexpr bool operator==(const int8_encoding&) const = default;
 };
 
-namespace detail::int8 {
+namespace detail::inline CTNN_TARGET::int8 {
 
 using byte = std::int8_t;
 using definitions::encoder;
@@ -84,5 +84,5 @@ struct byte_ranges {
     constexpr byte_ranges operator+(std::size_t offset) const { return {lower + offset, upper + offset}; }
 };
 
-} // namespace detail::int8
+} // namespace detail::inline CTNN_TARGET::int8
 } // namespace ctnn

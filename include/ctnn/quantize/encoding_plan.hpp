@@ -11,7 +11,7 @@
 #include <cstddef>
 #include <type_traits>
 
-namespace ctnn::detail::int8 {
+namespace ctnn::detail::inline CTNN_TARGET::int8 {
 
 template <class Layer>
 struct per_channel_variant : std::type_identity<Layer> {};
@@ -99,4 +99,4 @@ inline constexpr std::size_t most_features = 32;
 template <class Graph>
 concept reads_a_signal = Graph::first::result::size > most_features && !scales_its_input<Graph>;
 
-} // namespace ctnn::detail::int8
+} // namespace ctnn::detail::inline CTNN_TARGET::int8

@@ -6,7 +6,7 @@
 
 #include <utility>
 
-namespace ctnn::detail::int8 {
+namespace ctnn::detail::inline CTNN_TARGET::int8 {
 
 template <class Node>
 struct float_weights {
@@ -33,4 +33,4 @@ struct float_weights<Node> {
     constexpr explicit float_weights(const typename Node::table& own) : table(Node::layer::factors_and_shifts(own)) {}
 };
 
-} // namespace ctnn::detail::int8
+} // namespace ctnn::detail::inline CTNN_TARGET::int8

@@ -20,7 +20,7 @@
 #include <span>
 
 namespace ctnn {
-namespace detail::int8 {
+namespace detail::inline CTNN_TARGET::int8 {
 
 /// All that an int8 network holds beside its integers.
 template <class T, std::size_t InputChannels, std::size_t OutputChannels>
@@ -42,7 +42,7 @@ class conversion;
 template <class Net, class Rows, bool InLanes>
 class calibration_job;
 
-} // namespace detail::int8
+} // namespace detail::inline CTNN_TARGET::int8
 
 /// What `quantize` gives for a `Net`. It converts to false if that failed, and then every output is a NaN.
 template <concepts::network Net>

@@ -12,7 +12,7 @@
 #include <array>
 #include <cstddef>
 
-namespace ctnn::detail::int8 {
+namespace ctnn::detail::inline CTNN_TARGET::int8 {
 
 template <class Layer>
 concept takes_scratch = requires { typename Layer::scratch_space; };
@@ -65,4 +65,4 @@ template <std::size_t Bytes, std::size_t Promised = Bytes>
     }
 }
 
-} // namespace ctnn::detail::int8
+} // namespace ctnn::detail::inline CTNN_TARGET::int8

@@ -16,7 +16,7 @@
 #include <cstdint>
 #include <initializer_list>
 
-namespace ctnn::detail::int8 {
+namespace ctnn::detail::inline CTNN_TARGET::int8 {
 
 template <class Graph, class Node>
 struct layer_slot {
@@ -204,4 +204,4 @@ private:
     };
 };
 
-} // namespace ctnn::detail::int8
+} // namespace ctnn::detail::inline CTNN_TARGET::int8

@@ -7,7 +7,7 @@
 
 #include <cstddef>
 
-namespace ctnn::detail::int8 {
+namespace ctnn::detail::inline CTNN_TARGET::int8 {
 
 template <class Sample, std::size_t Classes>
 class labels {
@@ -74,4 +74,4 @@ private:
     bool among_usual_rows_[Classes]{};
 };
 
-} // namespace ctnn::detail::int8
+} // namespace ctnn::detail::inline CTNN_TARGET::int8

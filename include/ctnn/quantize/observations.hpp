@@ -17,7 +17,7 @@
 
 #include <cstddef>
 
-namespace ctnn::detail::int8 {
+namespace ctnn::detail::inline CTNN_TARGET::int8 {
 
 constexpr bool has_encoding(const math::range& range) {
     return math::is_within(range.lower, largest_number) && math::is_within(range.upper, largest_number);
@@ -161,4 +161,4 @@ private:
     meta::slots<record<Nodes>...> records_;
 };
 
-} // namespace ctnn::detail::int8
+} // namespace ctnn::detail::inline CTNN_TARGET::int8

@@ -13,7 +13,7 @@
 #include <array>
 #include <cstddef>
 
-namespace ctnn::detail::int8 {
+namespace ctnn::detail::inline CTNN_TARGET::int8 {
 
 /// Fewer rows tell nothing of what is usual, and then none is an outlier.
 inline constexpr std::size_t fewest_rows_for_fences = 8;
@@ -137,4 +137,4 @@ private:
     bool has_non_number_ = false;
 };
 
-} // namespace ctnn::detail::int8
+} // namespace ctnn::detail::inline CTNN_TARGET::int8

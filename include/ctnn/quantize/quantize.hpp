@@ -19,7 +19,7 @@
 
 namespace ctnn {
 
-namespace detail::int8 {
+namespace detail::inline CTNN_TARGET::int8 {
 
 inline constexpr std::uint64_t unlimited = ~std::uint64_t{0};
 
@@ -74,11 +74,12 @@ struct quantizing_kind {
     }
 };
 
-} // namespace detail::int8
+} // namespace detail::inline CTNN_TARGET::int8
 
 /// `net` in int8, calibrated on the inputs of `rows`. At run time the result converts to false if that failed.
 template <concepts::network Net, concepts::data Rows>
-[[nodiscard]] constexpr int8_network<Net> quantize(const Net& net, const Rows& rows, const int8_options& options = {}) {
+CTNN_PER_TARGET [[nodiscard]] constexpr int8_network<Net> quantize(const Net& net, const Rows& rows,
+                                                                   const int8_options& options = {}) {
     static_assert(meta::accepted<detail::int8::complaint_of<Net, Rows>>{});
     if (__builtin_is_constant_evaluated()) {
         return detail::int8::quantize_in_one_expression(net, rows, options);

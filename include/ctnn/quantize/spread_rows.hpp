@@ -7,7 +7,7 @@
 
 #include <cstddef>
 
-namespace ctnn::detail::int8 {
+namespace ctnn::detail::inline CTNN_TARGET::int8 {
 
 class spread_rows {
 public:
@@ -30,4 +30,4 @@ private:
     math::random_numbers random_{1};
 };
 
-} // namespace ctnn::detail::int8
+} // namespace ctnn::detail::inline CTNN_TARGET::int8

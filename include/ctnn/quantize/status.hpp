@@ -19,7 +19,7 @@ enum class int8_status : std::uint8_t {
     lost_output,        ///< On the rows, an output is far from the float network's.
 };
 
-namespace detail::int8 {
+namespace detail::inline CTNN_TARGET::int8 {
 
 constexpr meta::sentence explain(int8_status status, std::size_t output) {
     using enum int8_status;
@@ -53,5 +53,5 @@ constexpr auto error_for_lost(std::size_t output, std::index_sequence<Output...>
     return output < sizeof...(Output) ? errors[output] : int8_has_lost_an_output_and_quantized_tells_which;
 }
 
-} // namespace detail::int8
+} // namespace detail::inline CTNN_TARGET::int8
 } // namespace ctnn

@@ -12,7 +12,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace ctnn::detail::simplify {
+namespace ctnn::detail::inline CTNN_TARGET::simplify {
 
 /// A set of neurons. The evaluator handles a word of them for the price of one.
 template <std::size_t Width>
@@ -113,4 +113,4 @@ struct living {
     }();
 };
 
-} // namespace ctnn::detail::simplify
+} // namespace ctnn::detail::inline CTNN_TARGET::simplify

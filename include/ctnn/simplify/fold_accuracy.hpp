@@ -9,7 +9,7 @@
 
 #include <cstddef>
 
-namespace ctnn::detail::simplify {
+namespace ctnn::detail::inline CTNN_TARGET::simplify {
 
 /// For each neuron, the sum of its weights' sizes. A NaN counts as too large.
 template <class Table>
@@ -100,4 +100,4 @@ private:
     }
 };
 
-} // namespace ctnn::detail::simplify
+} // namespace ctnn::detail::inline CTNN_TARGET::simplify

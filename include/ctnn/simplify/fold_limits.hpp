@@ -9,7 +9,7 @@
 #include <concepts>
 #include <limits>
 
-namespace ctnn::detail::simplify {
+namespace ctnn::detail::inline CTNN_TARGET::simplify {
 
 /// An offset of so many times the result costs 8 of its bits.
 inline constexpr double largest_offset = 256;
@@ -34,4 +34,4 @@ constexpr bool can_scale_offset(double offset, double factor, double shift) {
            offset * math::absolute(factor) <= largest_offset * math::larger(math::absolute(shift), 1);
 }
 
-} // namespace ctnn::detail::simplify
+} // namespace ctnn::detail::inline CTNN_TARGET::simplify

@@ -9,7 +9,7 @@
 #include <cstddef>
 #include <type_traits>
 
-namespace ctnn::detail::simplify {
+namespace ctnn::detail::inline CTNN_TARGET::simplify {
 
 /// Input `r` is always `value` more than the table was made for, so the biases make up for it.
 template <class Table>
@@ -108,4 +108,4 @@ public:
     static constexpr fold_accuracy<std::remove_const_t<decltype(table)>> accuracy{};
 };
 
-} // namespace ctnn::detail::simplify
+} // namespace ctnn::detail::inline CTNN_TARGET::simplify

@@ -11,7 +11,7 @@
 #include <cstddef>
 #include <utility>
 
-namespace ctnn::detail::simplify {
+namespace ctnn::detail::inline CTNN_TARGET::simplify {
 
 /// What becomes of one layer. Layers count from 1, so 0 stands for none.
 struct fate {
@@ -170,4 +170,4 @@ struct merging_of : roles_of<Net> {
     }
 };
 
-} // namespace ctnn::detail::simplify
+} // namespace ctnn::detail::inline CTNN_TARGET::simplify

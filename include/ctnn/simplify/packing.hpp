@@ -11,7 +11,7 @@
 #include <initializer_list>
 #include <utility>
 
-namespace ctnn::detail::simplify {
+namespace ctnn::detail::inline CTNN_TARGET::simplify {
 
 /// Fetching a block's input costs about as much as this many weights. It is the same for every processor, since the
 /// layer that it selects decides the order of the sums.
@@ -143,4 +143,4 @@ public:
     }
 };
 
-} // namespace ctnn::detail::simplify
+} // namespace ctnn::detail::inline CTNN_TARGET::simplify

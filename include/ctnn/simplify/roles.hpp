@@ -14,7 +14,7 @@
 #include <type_traits>
 #include <utility>
 
-namespace ctnn::detail::simplify {
+namespace ctnn::detail::inline CTNN_TARGET::simplify {
 
 enum class role : std::uint8_t { other, dense, conv, scaling, activation, identity };
 
@@ -121,4 +121,4 @@ public:
 template <const auto& Net>
 using roles_of = roles<std::remove_cvref_t<decltype(Net)>>;
 
-} // namespace ctnn::detail::simplify
+} // namespace ctnn::detail::inline CTNN_TARGET::simplify

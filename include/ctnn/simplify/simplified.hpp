@@ -14,7 +14,7 @@
 #include <utility>
 
 namespace ctnn {
-namespace detail::simplify {
+namespace detail::inline CTNN_TARGET::simplify {
 
 /// `Layer` in the wrappers that say of it what those of `Old` said.
 template <class Old, class Layer, bool Frozen = links_of<Old>.frozen, bool Branches = !links_of<Old>.source.empty()>
@@ -98,7 +98,7 @@ constexpr auto assembled(std::index_sequence<K...> /*written*/) {
     return result;
 }
 
-} // namespace detail::simplify
+} // namespace detail::inline CTNN_TARGET::simplify
 
 /// `Net`, a named static constant, without dropout, dead neurons and pruned weights, and with its scalings and
 /// activations folded into their neighbours where that costs no accuracy. Its sums round differently, so assert and

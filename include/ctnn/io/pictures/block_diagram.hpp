@@ -16,7 +16,7 @@
 #include <string>
 #include <vector>
 
-namespace ctnn::io::svg {
+namespace ctnn::io::inline CTNN_TARGET::svg {
 
 inline constexpr double block_height = 28;
 inline constexpr double block_pitch = 44;
@@ -159,4 +159,4 @@ inline drawing block_diagram(const network_outline& layers, const network_signal
     return {left + right, middle_of_block(layers.size() - 1) + (block_height / 2), moved({left, 0}, body)};
 }
 
-} // namespace ctnn::io::svg
+} // namespace ctnn::io::inline CTNN_TARGET::svg

@@ -34,7 +34,7 @@ struct boundary_options {
     proof_budget budget{100'000'000};  ///< For each box of a claim.
 };
 
-namespace io::svg {
+namespace io::inline CTNN_TARGET::svg {
 
 template <class Net, class Rows>
 inline constexpr meta::sentence boundary_complaint =
@@ -141,12 +141,12 @@ picture boundary_plot(const Net& net, std::span<const ctnn::detail::sample_for<N
                   "The class that a network gives each pair of inputs, with " + count_of(shown.size(), "sample") + '.');
 }
 
-} // namespace io::svg
+} // namespace io::inline CTNN_TARGET::svg
 
 /// The class that `net` gives each pair of inputs. `rows` may be `{}`, if the options have a view.
 template <concepts::model Net, concepts::data Rows = std::span<const detail::sample_for<Net>>>
-[[nodiscard]] picture boundary_picture(const Net& net, const Rows& rows,
-                                       const boundary_options<typename Net::value_type>& options = {}) {
+CTNN_PER_TARGET [[nodiscard]] picture boundary_picture(const Net& net, const Rows& rows,
+                                                       const boundary_options<typename Net::value_type>& options = {}) {
     static_assert(meta::accepted<io::svg::boundary_complaint<Net, Rows>>{});
     if constexpr (io::svg::boundary_complaint<Net, Rows>.empty()) {
         return io::svg::boundary_plot(net, detail::as_span(rows), options, {});
@@ -158,8 +158,8 @@ template <concepts::model Net, concepts::data Rows = std::span<const detail::sam
 /// The same, with each box of `claim` drawn as proved, false or undecided.
 template <concepts::model Net, concepts::data Rows = std::span<const detail::sample_for<Net>>, concepts::claim Claim>
     requires concepts::provable<Net>
-[[nodiscard]] picture boundary_picture(const Net& net, const Rows& rows, const Claim& claim,
-                                       const boundary_options<typename Net::value_type>& options = {}) {
+CTNN_PER_TARGET [[nodiscard]] picture boundary_picture(const Net& net, const Rows& rows, const Claim& claim,
+                                                       const boundary_options<typename Net::value_type>& options = {}) {
     constexpr meta::sentence complaint = io::svg::boundary_complaint<Net, Rows> | detail::claim_complaint<Net, Claim>;
     static_assert(meta::accepted<complaint>{});
     if constexpr (complaint.empty()) {

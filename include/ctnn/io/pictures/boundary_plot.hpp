@@ -20,7 +20,7 @@
 #include <utility>
 #include <vector>
 
-namespace ctnn::io::svg {
+namespace ctnn::io::inline CTNN_TARGET::svg {
 
 /// The probabilities at which a region's shade deepens.
 inline constexpr double sure = 0.7;
@@ -148,4 +148,4 @@ inline drawing claim_boxes(const std::vector<judged_box>& boxes, const plot& axe
     return drawn;
 }
 
-} // namespace ctnn::io::svg
+} // namespace ctnn::io::inline CTNN_TARGET::svg

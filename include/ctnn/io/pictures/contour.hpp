@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-namespace ctnn::io::svg::contour {
+namespace ctnn::io::inline CTNN_TARGET::svg::contour {
 
 /// The grid covers a square of pixels. A feature that is smaller than a cell may be missed.
 inline constexpr int cells = 72;
@@ -84,4 +84,4 @@ inline std::string outline(const std::set<node>& inside, const region_test& cont
     return data;
 }
 
-} // namespace ctnn::io::svg::contour
+} // namespace ctnn::io::inline CTNN_TARGET::svg::contour

@@ -13,7 +13,7 @@
 #include <string_view>
 #include <vector>
 
-namespace ctnn::io::svg {
+namespace ctnn::io::inline CTNN_TARGET::svg {
 
 struct legend_entry {
     std::string words;
@@ -74,4 +74,4 @@ inline picture framed(drawing drawn, std::string_view title, const std::string& 
                         text({margin, margin + 6}, heading, "ink bold") + moved({margin, top}, drawn.body))};
 }
 
-} // namespace ctnn::io::svg
+} // namespace ctnn::io::inline CTNN_TARGET::svg

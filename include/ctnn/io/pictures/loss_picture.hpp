@@ -31,7 +31,7 @@ concept history = std::ranges::forward_range<const History> && requires(std::ran
 
 } // namespace concepts
 
-namespace io::svg {
+namespace io::inline CTNN_TARGET::svg {
 
 struct loss_series {
     std::string name;
@@ -135,11 +135,11 @@ inline picture loss_plot(const std::vector<loss_series>& curves, std::string_vie
                       " by epoch " + short_number(epochs.upper, 12) + '.');
 }
 
-} // namespace io::svg
+} // namespace io::inline CTNN_TARGET::svg
 
 /// `loss_picture(run.history)`. It has the validation loss too, if the run measured one.
 template <concepts::history History>
-[[nodiscard]] picture loss_picture(const History& history, std::string_view title = "") {
+CTNN_PER_TARGET [[nodiscard]] picture loss_picture(const History& history, std::string_view title = "") {
     using namespace io::svg;
     std::vector<loss_series> curves{{"training", hue(0)}, {"validation", hue(1) + " dashed"}};
     bool validated = false;

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-namespace ctnn::io::svg {
+namespace ctnn::io::inline CTNN_TARGET::svg {
 
 /// A NaN or an infinity is not, and nor is a number so large that a difference might overflow.
 inline bool is_plottable(double value) { return math::is_within(value, 1e300); }
@@ -59,4 +59,4 @@ inline std::string hue_of_sign(double value) {
     return !is_plottable(value) || value == 0 ? "muted" : hue(value < 0 ? 1 : 0);
 }
 
-} // namespace ctnn::io::svg
+} // namespace ctnn::io::inline CTNN_TARGET::svg

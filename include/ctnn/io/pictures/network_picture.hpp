@@ -15,7 +15,7 @@
 #include <vector>
 
 namespace ctnn {
-namespace io::svg {
+namespace io::inline CTNN_TARGET::svg {
 
 template <concepts::network Net>
 picture network_diagram(const Net& net, const network_signal& signal, const network_labels& labels) {
@@ -28,18 +28,19 @@ picture network_diagram(const Net& net, const network_signal& signal, const netw
                       (signal.empty() ? "." : ", with its activations for one input."));
 }
 
-} // namespace io::svg
+} // namespace io::inline CTNN_TARGET::svg
 
 /// Neurons with their weights and biases, or blocks with their shapes.
 template <concepts::network Net>
-[[nodiscard]] picture network_picture(const Net& net, const network_labels& labels = {}) {
+CTNN_PER_TARGET [[nodiscard]] picture network_picture(const Net& net, const network_labels& labels = {}) {
     return io::svg::network_diagram(net, {}, labels);
 }
 
 /// The same, with what `trace(net, input)` gives: `trace_picture(net, {0, 1})`.
 template <concepts::network Net>
-[[nodiscard]] picture trace_picture(const Net& net, const detail::checked_input<typename Net::graph>& input,
-                                    const network_labels& labels = {}) {
+CTNN_PER_TARGET [[nodiscard]] picture trace_picture(const Net& net,
+                                                    const detail::checked_input<typename Net::graph>& input,
+                                                    const network_labels& labels = {}) {
     return io::svg::network_diagram(net, io::signal_of(net, input), labels);
 }
 

@@ -27,7 +27,7 @@ struct network_labels {
     name_list outputs{};
 };
 
-namespace io::svg {
+namespace io::inline CTNN_TARGET::svg {
 
 class neuron_diagram {
 public:
@@ -205,5 +205,5 @@ private:
     double height_ = 0; ///< Of the tallest column.
 };
 
-} // namespace io::svg
+} // namespace io::inline CTNN_TARGET::svg
 } // namespace ctnn

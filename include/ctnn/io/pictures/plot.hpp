@@ -12,7 +12,7 @@
 #include <string>
 #include <vector>
 
-namespace ctnn::io::svg {
+namespace ctnn::io::inline CTNN_TARGET::svg {
 
 /// What the numbers along an axis are. On a logarithmic axis they are powers of ten.
 enum class scale { real, whole, logarithmic };
@@ -94,4 +94,4 @@ struct plot {
     }
 };
 
-} // namespace ctnn::io::svg
+} // namespace ctnn::io::inline CTNN_TARGET::svg

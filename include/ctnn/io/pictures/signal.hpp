@@ -10,7 +10,7 @@
 #include <span>
 #include <vector>
 
-namespace ctnn::io {
+namespace ctnn::io::inline CTNN_TARGET {
 
 struct layer_signal {
     std::vector<double> sums, activations;
@@ -30,4 +30,4 @@ network_signal signal_of(const Net& net, const typename Net::input_type& input) 
     return signal;
 }
 
-} // namespace ctnn::io
+} // namespace ctnn::io::inline CTNN_TARGET

@@ -11,7 +11,7 @@
 #include <string>
 #include <string_view>
 
-namespace ctnn::io::svg {
+namespace ctnn::io::inline CTNN_TARGET::svg {
 
 /// In pixels, from the top left.
 struct point {
@@ -99,4 +99,4 @@ inline std::string moved(point by, const std::string& content) {
     return element("g", {{"transform", "translate(" + pixels(by) + ')'}}, content);
 }
 
-} // namespace ctnn::io::svg
+} // namespace ctnn::io::inline CTNN_TARGET::svg

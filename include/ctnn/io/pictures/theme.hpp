@@ -3,10 +3,12 @@
 // the page's. So each picture paints its own paper, and is legible whichever way that query answers.
 #pragma once
 
+#include <ctnn/meta/target.hpp>
+
 #include <cstddef>
 #include <string>
 
-namespace ctnn::io::svg {
+namespace ctnn::io::inline CTNN_TARGET::svg {
 
 inline constexpr std::size_t hue_count = 10;
 
@@ -41,4 +43,4 @@ inline std::string style_sheet() {
            "\n@media(prefers-color-scheme:dark){" + dark + "}\n";
 }
 
-} // namespace ctnn::io::svg
+} // namespace ctnn::io::inline CTNN_TARGET::svg

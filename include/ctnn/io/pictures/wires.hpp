@@ -12,7 +12,7 @@
 #include <optional>
 #include <vector>
 
-namespace ctnn::io {
+namespace ctnn::io::inline CTNN_TARGET {
 
 /// Every neuron of the layer before reaches each of its own.
 template <class Node>
@@ -94,4 +94,4 @@ std::vector<layer_wires> wires_of(const Net& net) {
         });
 }
 
-} // namespace ctnn::io
+} // namespace ctnn::io::inline CTNN_TARGET

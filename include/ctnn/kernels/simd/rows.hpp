@@ -15,7 +15,9 @@ namespace ctnn::kernels::inline CTNN_TARGET::simd {
 template <class Result>
 [[gnu::flatten]] inline void map(Result& result, const auto& formula, const auto&... rows) {
     for_each_block<typename Result::value_type, Result::count>(
-        [&](auto block) CTNN_DETAIL_FLATTEN { block.store(result.at, formula(block.load(rows.at)...)); });
+        [&](auto block) __attribute__((always_inline)) CTNN_DETAIL_FLATTEN {
+            block.store(result.at, formula(block.load(rows.at)...));
+        });
 }
 
 template <class Row>

@@ -10,7 +10,7 @@
 #include <cstdint>
 #include <type_traits>
 
-namespace ctnn::detail::int8 {
+namespace ctnn::detail::inline CTNN_TARGET::int8 {
 
 /// Up to so many outputs of an activation get a table each. More would cost too much flash, and share one.
 inline constexpr std::size_t most_separate_tables = 8;
@@ -164,4 +164,4 @@ struct integer_activation : integer_layer_defaults {
     friend constexpr bool operator==(const integer_activation&, const integer_activation&) = default;
 };
 
-} // namespace ctnn::detail::int8
+} // namespace ctnn::detail::inline CTNN_TARGET::int8

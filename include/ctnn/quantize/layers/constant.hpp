@@ -7,7 +7,7 @@
 
 #include <cstddef>
 
-namespace ctnn::detail::int8 {
+namespace ctnn::detail::inline CTNN_TARGET::int8 {
 
 template <class Node, class... Source>
 class integer_constant : public integer_layer_defaults {
@@ -41,4 +41,4 @@ private:
     byte bytes_[size]{};
 };
 
-} // namespace ctnn::detail::int8
+} // namespace ctnn::detail::inline CTNN_TARGET::int8

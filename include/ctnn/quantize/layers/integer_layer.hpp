@@ -19,7 +19,7 @@
 #include <cstdint>
 #include <type_traits>
 
-namespace ctnn::detail::int8 {
+namespace ctnn::detail::inline CTNN_TARGET::int8 {
 
 /// What calibration saw of a layer. The two differ only where there is an activation.
 struct observed {
@@ -147,4 +147,4 @@ struct integer_layer_defaults {
     friend constexpr bool operator==(const integer_layer_defaults&, const integer_layer_defaults&) = default;
 };
 
-} // namespace ctnn::detail::int8
+} // namespace ctnn::detail::inline CTNN_TARGET::int8

@@ -10,7 +10,7 @@
 
 #include <cstddef>
 
-namespace ctnn::detail::int8 {
+namespace ctnn::detail::inline CTNN_TARGET::int8 {
 
 /// Where each output of a layer with no parameters comes from. `Places` is the `end_to_end` of its sources.
 template <class Node, class Places>
@@ -132,4 +132,4 @@ private:
     byte constant_ = 0;
 };
 
-} // namespace ctnn::detail::int8
+} // namespace ctnn::detail::inline CTNN_TARGET::int8

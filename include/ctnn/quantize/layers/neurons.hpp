@@ -13,7 +13,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace ctnn::detail::int8 {
+namespace ctnn::detail::inline CTNN_TARGET::int8 {
 
 /// `Neurons` in `Groups` equal groups that each read a row of their own.
 template <class T, class Activation, std::size_t Inputs, std::size_t Neurons, std::size_t Groups, bool PerChannel>
@@ -141,4 +141,4 @@ private:
     [[no_unique_address]] activation_after_sums<T, Activation, encodings> activation_;
 };
 
-} // namespace ctnn::detail::int8
+} // namespace ctnn::detail::inline CTNN_TARGET::int8

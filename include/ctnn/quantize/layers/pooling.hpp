@@ -9,7 +9,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace ctnn::detail::int8 {
+namespace ctnn::detail::inline CTNN_TARGET::int8 {
 
 /// Bytes are in the order of their numbers, so the encoding stays.
 template <class Pool>
@@ -99,4 +99,4 @@ private:
     rescale rescales_[encodings];
 };
 
-} // namespace ctnn::detail::int8
+} // namespace ctnn::detail::inline CTNN_TARGET::int8

@@ -9,7 +9,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace ctnn::detail::int8 {
+namespace ctnn::detail::inline CTNN_TARGET::int8 {
 
 /// Over `Size` numbers, in lines of `Length` that lie `Stride` apart.
 template <class T, std::size_t Size, std::size_t Length, std::size_t Stride>
@@ -100,4 +100,4 @@ private:
     std::uint16_t powers_[256]{65'535}; // The first keeps a total above zero, also if calibration failed.
 };
 
-} // namespace ctnn::detail::int8
+} // namespace ctnn::detail::inline CTNN_TARGET::int8

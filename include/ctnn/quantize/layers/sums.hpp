@@ -10,7 +10,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace ctnn::detail::int8 {
+namespace ctnn::detail::inline CTNN_TARGET::int8 {
 
 /// What a byte stands for after a channel's factor and shift, which are the two rows of `table`.
 constexpr meaning scaled(const meaning& given, const auto& table, std::size_t channel) {
@@ -149,4 +149,4 @@ private:
     blend blends_[encodings];
 };
 
-} // namespace ctnn::detail::int8
+} // namespace ctnn::detail::inline CTNN_TARGET::int8

@@ -14,7 +14,7 @@
 #include <cstdint>
 #include <type_traits>
 
-namespace ctnn::detail::int8 {
+namespace ctnn::detail::inline CTNN_TARGET::int8 {
 
 inline constexpr meta::sentence hinge_complaint =
     meta::require(false, "it has no int8 form, since its terms have a hinge and not an activation");
@@ -207,4 +207,4 @@ private:
     [[no_unique_address]] activation_after_sums<T, activation, encodings> activation_;
 };
 
-} // namespace ctnn::detail::int8
+} // namespace ctnn::detail::inline CTNN_TARGET::int8

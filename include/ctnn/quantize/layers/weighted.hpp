@@ -9,7 +9,7 @@
 
 #include <cstddef>
 
-namespace ctnn::detail::int8 {
+namespace ctnn::detail::inline CTNN_TARGET::int8 {
 
 /// The same neurons read each of `Rows` stretches of the input.
 template <class T, class Activation, std::size_t Rows, std::size_t Inputs, std::size_t Width, bool PerChannel = false>
@@ -116,4 +116,4 @@ private:
     byte padding_ = 0;
 };
 
-} // namespace ctnn::detail::int8
+} // namespace ctnn::detail::inline CTNN_TARGET::int8
