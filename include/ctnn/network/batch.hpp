@@ -145,7 +145,7 @@ private:
         static void run(const auto& tables, unsigned char* workspace) {
             auto& y = lanes_of<result>(workspace);
             if constexpr (one_matrix<Node>) {
-                math::affine_of_batch<result::size, math::batch_offsets<T>>(y.at, samples, table_in<Node>(tables), 0,
+                math::affine_of_batch<result::size, math::batch_offsets<T>>(y.at, samples, detail::table_in<Node>(tables), 0,
                                                                             lanes_of<Source>(workspace).at...,
                                                                             activation_of<Node>::forward);
             } else if constexpr (runs_in_batches<Node>) {
@@ -155,7 +155,7 @@ private:
                 T* next = reinterpret_cast<T*>(workspace + offset + planned_scratch<Node>);
                 auto* results = reinterpret_cast<typename result::values*>(next);
                 next += result::size * samples;
-                one_by_one(table_in<Node>(tables), workspace + offset, results, by_sample<Source>(workspace, next)...);
+                one_by_one(detail::table_in<Node>(tables), workspace + offset, results, by_sample<Source>(workspace, next)...);
                 math::transpose_into<samples, result::size>(y.at, reinterpret_cast<const T*>(results));
             }
         }

@@ -69,10 +69,10 @@ struct run_layer<Node, tensor_list<Source...>> {
     [[gnu::always_inline]] CTNN_DETAIL_FLATTEN static constexpr void run(const auto& tables, Tensors& tensors) {
         auto& y = tensors.template at<typename Node::result>();
         if constexpr (Tensors::is_planned && planned_scratch<Node> > 0) {
-            Node::layer::forward_in(tensors.template scratch<Node>(), table_in<Node>(tables), y,
+            Node::layer::forward_in(tensors.template scratch<Node>(), detail::table_in<Node>(tables), y,
                                     tensors.template at<Source>()...);
         } else {
-            Node::layer::forward(table_in<Node>(tables), y, tensors.template at<Source>()...);
+            Node::layer::forward(detail::table_in<Node>(tables), y, tensors.template at<Source>()...);
         }
     }
 };

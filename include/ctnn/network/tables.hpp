@@ -156,6 +156,7 @@ struct tables_of<Graph, InLanes, std::index_sequence<I...>> : table_slots<InLane
 
 inline constexpr no_parameters no_table{};
 
+/// Call it by its qualified name: argument-dependent lookup would search every base of a deep network's tables.
 template <class Node>
 [[gnu::always_inline]] constexpr const auto& table_in(const auto& tables) {
     if constexpr (Node::has_table) {

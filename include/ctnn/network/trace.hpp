@@ -47,7 +47,7 @@ constexpr void trace_layer(auto& traced, const auto& tables, auto& tensors, tens
                   math::unchanged, y);
     };
     if constexpr (concepts::activated<Node>) {
-        Node::layer::weighted_sums(table_in<Node>(tables), y, tensors.template at<Source>()...);
+        Node::layer::weighted_sums(detail::table_in<Node>(tables), y, tensors.template at<Source>()...);
         copy_into(traced.sums);
     }
     run_layer<Node>::run(tables, tensors);

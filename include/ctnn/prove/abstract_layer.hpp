@@ -61,7 +61,7 @@ struct abstract_intervals : abstract_layer<Own> {
     template <class Work>
     constexpr bool enclose(const auto& net, const auto& /*constants*/, Work& work) const {
         meta::boxed<math::intervals<typename Work::value_type, Own::size>> y;
-        Node::layer::bounds(table_in<Node>(net), y.value, values_of<Sources, Work>(work).value...);
+        Node::layer::bounds(detail::table_in<Node>(net), y.value, values_of<Sources, Work>(work).value...);
         work.effort += effort;
         return work.admit(Own::first, y.value);
     }

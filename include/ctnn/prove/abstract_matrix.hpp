@@ -22,7 +22,7 @@ public:
     static constexpr bool has_sums = true;
 
     constexpr void prepare(const auto& net, auto& constants) {
-        const auto& table = table_in<Node>(net);
+        const auto& table = detail::table_in<Node>(net);
         for (std::size_t i = 0; i < inputs; ++i) {
             typename decltype(by_input_)::numbers row{};
             typename decltype(by_input_)::numbers sizes{};
@@ -67,7 +67,7 @@ public:
                 if (work.exact) {
                     math::intervals<typename Node::table::value_type, inputs> x;
                     work.copy_values(x, Source::first + (repeat * inputs));
-                    work.admit(first, math::affine_bounds<0, inputs>(table_in<Node>(net), x));
+                    work.admit(first, math::affine_bounds<0, inputs>(detail::table_in<Node>(net), x));
                     work.effort += interval_effort * inputs * width;
                 }
             }

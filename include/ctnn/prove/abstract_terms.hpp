@@ -25,7 +25,7 @@ public:
     template <class T, std::size_t Neurons>
     constexpr void prepare(const auto& net, neuron_constants<T, Neurons>& constants) {
         listing<neuron_constants<T, Neurons>> sums{*this, constants};
-        stated::list(table_in<Node>(net), sums);
+        stated::list(detail::table_in<Node>(net), sums);
     }
 
     template <class Work>

@@ -89,7 +89,7 @@ private:
     [[nodiscard]] constexpr bool bears_shared_inputs(double shared_width) const {
         if constexpr (weighs_whole_rows<Node> && Node::reads.front() == 0) {
             constexpr double most_variance_ratio = 8;
-            const meta::boxed<float_weights<Node>> weights(table_in<Node>(tables_));
+            const meta::boxed<float_weights<Node>> weights(detail::table_in<Node>(tables_));
             meta::boxed<meta::zeroed<typename Node::result::values>> room;
             typename Node::result::values& excess = room.value;
             for (std::size_t i = 0; i < Net::input_size; ++i) {
@@ -138,7 +138,7 @@ private:
         }
         if constexpr (Node::index > folded_layers<graph>) {
             if (usable_) {
-                const meta::boxed<float_weights<Node>> weights(table_in<Node>(tables_));
+                const meta::boxed<float_weights<Node>> weights(detail::table_in<Node>(tables_));
                 result_.integers.template layer<Node>().convert(output, weights.value.table,
                                                                 source<Source::index>()...);
             }
@@ -179,7 +179,7 @@ private:
         } else if constexpr (Tensor <= folded_layers<graph>) {
             using node = typename graph::template node<Tensor>;
             return folded_source<node, decltype(source<Tensor - 1>())>{
-                meta::boxed<float_weights<node>>(table_in<node>(tables_)), source<Tensor - 1>()};
+                meta::boxed<float_weights<node>>(detail::table_in<node>(tables_)), source<Tensor - 1>()};
         } else {
             return tensor(Tensor);
         }

@@ -144,12 +144,12 @@ private:
         static constexpr void run(record<Node>& kept, const auto& tables, auto& tensors) {
             auto& y = static_cast<typename Node::result::slot&>(tensors).value;
             if constexpr (has_sums<Node>) {
-                Node::layer::weighted_sums(table_in<Node>(tables), y,
+                Node::layer::weighted_sums(detail::table_in<Node>(tables), y,
                                            static_cast<typename Source::slot&>(tensors).value...);
                 kept.sums.include(y);
                 math::map(y, activation_of<Node>::forward, y);
             } else {
-                Node::layer::forward(table_in<Node>(tables), y, static_cast<typename Source::slot&>(tensors).value...);
+                Node::layer::forward(detail::table_in<Node>(tables), y, static_cast<typename Source::slot&>(tensors).value...);
             }
             kept.outputs.include(y);
         }

@@ -40,7 +40,7 @@ constexpr void fold_after(Table& table, const auto& scaling) {
 
 template <const auto& Net, std::size_t Index>
 constexpr const auto& table_of() {
-    return table_in<typename roles_of<Net>::template node<Index>>(Net);
+    return detail::table_in<typename roles_of<Net>::template node<Index>>(Net);
 }
 
 template <const auto& Net, std::size_t Index>

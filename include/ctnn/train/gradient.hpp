@@ -67,7 +67,7 @@ constexpr void add_deltas(auto& sums, const auto& tables, auto& tape, tensor_lis
         meta::boxed<typename tensor::values> room(tape.template gradient_at<tensor>());
         auto& deltas = room.value;
         if constexpr (concepts::activated<Node>) {
-            find_deltas<typename Node::layer>(deltas, table_in<Node>(tables), tape.template output_at<tensor>(),
+            find_deltas<typename Node::layer>(deltas, detail::table_in<Node>(tables), tape.template output_at<tensor>(),
                                               tape.template gradient_at<tensor>(),
                                               tape.template output_at<Source>()...);
         }
