@@ -7,12 +7,21 @@ function(ctnn_test name)
     add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 
+# ctnn_suite(<name> <source>...): one that the sanitizer build has too. Clang then need not compile it twice.
+function(ctnn_suite name)
+    ctnn_test(${name} ${ARGN})
+    if(NOT CTNN_SUITES)
+        set_target_properties(test_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
+        set_tests_properties(${name} PROPERTIES DISABLED ON)
+    endif()
+endfunction()
+
 add_library(test_data INTERFACE)
 target_link_libraries(test_data INTERFACE ctnn::ctnn)
 ctnn_import(test_data "${PROJECT_SOURCE_DIR}/data/iris.csv" NAME iris CLASSIFY species)
 ctnn_import(test_data "${PROJECT_SOURCE_DIR}/data/digits.csv" NAME digits CLASSIFY digit)
 
-ctnn_test(core math/functions.cpp network.cpp train/data.cpp train/training.cpp)
+ctnn_suite(core math/functions.cpp network.cpp train/data.cpp train/training.cpp)
 target_link_libraries(test_core PRIVATE test_data)
 
 find_package(Threads REQUIRED)
@@ -22,10 +31,10 @@ if(NOT CTNN_SANITIZE) # A sanitizer's frames are not the program's.
     target_compile_options(test_stack PRIVATE -O0) # Frames are largest without the optimiser.
 endif()
 
-ctnn_test(layers layers/dense.cpp layers/graphs.cpp layers/recurrent.cpp layers/windows.cpp)
+ctnn_suite(layers layers/dense.cpp layers/graphs.cpp layers/recurrent.cpp layers/windows.cpp)
 
 find_package(nlohmann_json REQUIRED)
-ctnn_test(golden golden.cpp)
+ctnn_suite(golden golden.cpp)
 target_link_libraries(test_golden PRIVATE nlohmann_json::nlohmann_json)
 target_compile_definitions(test_golden PRIVATE GOLDEN_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/golden")
 

@@ -160,8 +160,9 @@ bool trains(Net& net) {
         }
         const double rate = 1e-3 / std::sqrt(steepness);
         auto flat = net.parameters();
-        std::ranges::transform(flat, found.slopes.parameters(), flat.begin(),
-                               [&](double weight, double slope) { return static_cast<float>(weight - (rate * slope)); });
+        std::ranges::transform(flat, found.slopes.parameters(), flat.begin(), [&](double weight, double slope) {
+            return static_cast<float>(weight - (rate * slope));
+        });
         Net stepped;
         REQUIRE(stepped.set_parameters(flat));
         CHECK_THAT(mean_loss(net, rows) - mean_loss(stepped, rows), WithinRel(rate * steepness, 0.1));

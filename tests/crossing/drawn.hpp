@@ -38,21 +38,21 @@ inline constexpr sliding causal{.size = 2, .padding = 2, .padding_after = 0, .di
 inline constexpr sliding centred{.size = 3, .stride = 1, .padding = 1};
 
 // The blocks are in three menus, since one refusal hides what the rest of a network would do.
-using versatile = std::tuple<                                                               //
-    block<dense<5, relu>, dense<4>>, block<scale_shift<-1>, dense<4>, tanh_>,               //
-    block<dropout<0.1>, dense<4, gelu>, frozen<scale_shift<-1>>>, block<own::neighbours>,   //
-    block<add<"input">, leaky_relu<0.2>>, over_time<conv<4, causal, silu, 2>>,              //
+using versatile = std::tuple<                                                                //
+    block<dense<5, relu>, dense<4>>, block<scale_shift<-1>, dense<4>, tanh_>,                //
+    block<dropout<0.1>, dense<4, gelu>, frozen<scale_shift<-1>>>, block<own::neighbours>,    //
+    block<add<"input">, leaky_relu<0.2>>, over_time<conv<4, causal, silu, 2>>,               //
     block<sparse<4, kept_blocks<2, 0b1101'0111>, elu<>>>, block<reversed<1>, own::absolute>, //
     block<join<"input">, slice<1, 2, 6>>, inner<named<"h", dense<4, sigmoid>>, tied<"h", dense<4, sigmoid>>>,
     block<add_constant<4>, clip<-1, 1>>, block<take<1, 3, 1, 0, 2>, hard_swish>>;
 
-using float_only = std::tuple<                                                                       //
+using float_only = std::tuple<                                                                           //
     block<gru<4>>, block<lstm<3>, rnn<4>>, block<layer_norm<>, prelu<-1>>, block<softplus, log_softmax>, //
-    inner<named<"x", sin_>, sigmoid, multiply<"x">, max_with<"input">>,                              //
+    inner<named<"x", sin_>, sigmoid, multiply<"x">, max_with<"input">>,                                  //
     inner<named<"x", asinh_>, mean_along<1>, subtract<"x">, multiply_constant<4>>>;
 
-using whole_sequence = std::tuple<                                                      //
-    over_time<max_pool<centred>, average_pool<centred>>, block<reversed<0>, dense<4>, softmax>,   //
+using whole_sequence = std::tuple<                                                              //
+    over_time<max_pool<centred>, average_pool<centred>>, block<reversed<0>, dense<4>, softmax>, //
     block<flatten, dense<24, atan_>, reshape<steps, features>>, block<pad<0, 0, 1>, slice<0, 1>>,
     inner<scale_shift<0>, transpose<1, 0>, matmul<"input">, named<"gram", erf_>, from<"input", matmul<"gram">>>,
     over_time<conv<4, centred, relu>>>;

@@ -8,13 +8,20 @@ function(equal_bits name)
         target_link_libraries(${program}_${name} PRIVATE test_data ctnn_warnings)
         target_compile_options(${program}_${name} PRIVATE ${ARGN})
         add_test(NAME ${program}.${name} COMMAND ${program}_${name})
+        set_tests_properties(${program}.${name} PROPERTIES LABELS "${label}")
     endforeach()
 endfunction()
 
-equal_bits(O0 -O0)
-equal_bits(O2 -O2)
 equal_bits(definitions -O0 -DCTNN_DEFINITIONS_ONLY)
 equal_bits(native -O3 -march=native -ffp-contract=fast)
+
+if(NOT CTNN_FLAG_TESTS)
+    return()
+endif()
+
+set(label wide)
+equal_bits(O0 -O0)
+equal_bits(O2 -O2)
 
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND EXISTS /proc/cpuinfo)
     file(STRINGS /proc/cpuinfo wider REGEX "^flags.* avx512f" LIMIT_COUNT 1)

@@ -1,4 +1,4 @@
-add_executable(write_headers write.cpp)
+add_executable(write_headers EXCLUDE_FROM_ALL write.cpp)
 target_link_libraries(write_headers PRIVATE ctnn::ctnn ctnn_warnings)
 
 set(folder "${CMAKE_BINARY_DIR}/ctnn_generated/written")
@@ -7,7 +7,7 @@ set(headers "${folder}/in_float.hpp" "${folder}/in_double.hpp" "${folder}/furthe
 add_custom_command(OUTPUT ${headers} COMMAND write_headers ${headers} DEPENDS write_headers VERBATIM)
 add_custom_target(written_headers DEPENDS ${headers})
 
-ctnn_test(io header.cpp fingerprint.cpp)
+ctnn_suite(io header.cpp fingerprint.cpp)
 target_include_directories(test_io PRIVATE "${folder}")
 add_dependencies(test_io written_headers)
 ctnn_train(test_io NAME trained_by_the_build HEADER xor_recipe.hpp ARGUMENTS xor_start xor_table xor_recipe)

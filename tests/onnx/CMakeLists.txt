@@ -63,6 +63,6 @@ set_tests_properties(onnx.acasxu PROPERTIES ENVIRONMENT "CTNN_ACASXU=${CTNN_ACAS
 
 if(CTNN_PACKAGE_TESTS)
     add_test(NAME onnx.example COMMAND "${here}/example.sh" "${PROJECT_BINARY_DIR}" "${scratch}/example")
-    set_tests_properties(onnx.example PROPERTIES
+    set_tests_properties(onnx.example PROPERTIES LABELS wide
         ENVIRONMENT "CXX=${CMAKE_CXX_COMPILER};CMAKE_GENERATOR=${CMAKE_GENERATOR}")
 endif()

@@ -4,7 +4,7 @@ set(kept "${CMAKE_CURRENT_BINARY_DIR}/kept")
 set(written "${CMAKE_CURRENT_BINARY_DIR}/written")
 file(MAKE_DIRECTORY "${kept}")
 
-ctnn_test(pictures networks.cpp plots.cpp)
+ctnn_suite(pictures networks.cpp plots.cpp)
 target_compile_definitions(test_pictures PRIVATE KEPT_FOLDER="${kept}")
 target_compile_options(test_pictures PRIVATE -O0)
 if(NOT DEFINED CMAKE_UNITY_BUILD) # These share their headers.
@@ -23,5 +23,6 @@ if(CTNN_BROWSER_TESTS)
     find_program(CTNN_CHROMIUM NAMES chromium chromium-browser google-chrome REQUIRED)
     add_test(NAME pictures.browser COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/browser.py"
         "${CTNN_CHROMIUM}" "${written}" "${kept}")
-    set_tests_properties(pictures.browser PROPERTIES FIXTURES_REQUIRED "kept_pictures;written_pictures" TIMEOUT 180)
+    set_tests_properties(pictures.browser PROPERTIES LABELS wide
+        FIXTURES_REQUIRED "kept_pictures;written_pictures" TIMEOUT 180)
 endif()

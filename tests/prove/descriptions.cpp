@@ -76,7 +76,8 @@ TEST_CASE("bounds cover an overflow inside a formula") {
 }
 
 TEST_CASE("ranges hold the results of imported activations, at every scale") {
-    trials::check_ranges<network<input<2>, dense<2, scaled<1e10, -1.0>>, squared, hard_swish, scaled<1e-30>>>(1, 1000, 20);
+    trials::check_ranges<network<input<2>, dense<2, scaled<1e10, -1.0>>, squared, hard_swish, scaled<1e-30>>>(1, 1000,
+                                                                                                              20);
     trials::check_ranges<network<input<2>, dense<2, sinh_>, asinh_, hard_sigmoid<>, exp_, reciprocal>>(2, 1000, 20);
 }
 

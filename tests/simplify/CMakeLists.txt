@@ -1,4 +1,4 @@
-ctnn_test(simplify pruning.cpp simplified.cpp sparse.cpp)
+ctnn_suite(simplify pruning.cpp simplified.cpp sparse.cpp)
 target_link_libraries(test_simplify PRIVATE test_data)
 target_include_directories(test_simplify PRIVATE ..)
 

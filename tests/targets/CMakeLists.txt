@@ -10,6 +10,7 @@ function(int8_bits name)
     target_link_libraries(int8_bits_${name} PRIVATE test_data ctnn_warnings)
     target_compile_options(int8_bits_${name} PRIVATE ${ARGN})
     add_test(NAME equal_bits.int8_${name} COMMAND int8_bits_${name})
+    set_tests_properties(equal_bits.int8_${name} PROPERTIES LABELS "${label}")
 endfunction()
 
 int8_bits(native -O2 -march=native -ffp-contract=fast)
@@ -19,6 +20,7 @@ if(NOT CTNN_PACKAGE_TESTS)
     return()
 endif()
 
+set(label wide)
 int8_bits(O2 -O2)
 if(TARGET equal_bits_avx2) # Then `native` was AVX-512.
     int8_bits(avx2 -O2 -march=x86-64-v3 -ffp-contract=fast)
@@ -33,7 +35,7 @@ function(cross_test name project toolchain compiler emulator)
             -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE=-O2
             "-DCTNN_IMPORTER=$<TARGET_FILE:ctnn-import>" "-DCTNN_BOOST_INCLUDE_DIR=${CTNN_BOOST_INCLUDE_DIR}"
         --test-command "${CMAKE_CTEST_COMMAND}" --output-on-failure --no-tests=error --timeout 60)
-    set_tests_properties(${name} PROPERTIES ENVIRONMENT CMAKE_BUILD_PARALLEL_LEVEL=1)
+    set_tests_properties(${name} PROPERTIES LABELS wide ENVIRONMENT CMAKE_BUILD_PARALLEL_LEVEL=1)
 
     find_program(compiler_path ${compiler} NO_CACHE)
     find_program(emulator_path ${emulator} NO_CACHE)

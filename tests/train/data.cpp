@@ -69,9 +69,9 @@ TEST_CASE("standardized gives mean 0 and deviation 1 on ordered, distant and hug
         CHECK_THAT(sum / static_cast<double>(count), WithinAbs(0, 0.02));
         CHECK_THAT(squares / static_cast<double>(count), WithinAbs(1, 0.02));
     };
-    check(1000, [](double i) { return 1.7e9 + (i * 600); });    // Unix times
+    check(1000, [](double i) { return 1.7e9 + (i * 600); }); // Unix times
     check(10'001, [](double i) { return 1.7e9 + (i * 60); });
-    check(5000, [](double i) { return 48.1 + (i * 3.6e-6); });  // Latitudes along a walk
+    check(5000, [](double i) { return 48.1 + (i * 3.6e-6); });   // Latitudes along a walk
     check(50'000, [](double i) { return 101'000 + (i / 100); }); // Pressures
     check(100, [](double i) { return 1e20 * std::sin(i); });
     check(101, [](double i) { return 3e38 * std::sin(i); });

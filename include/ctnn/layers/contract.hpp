@@ -127,7 +127,8 @@ concept matrix_only = Node::layer::matrix_only && detail::states_constant<Node, 
 template <class Node, class Backward = typename detail::functions_of<Node>::template backward<
                           std::conditional_t<Node::layer::stochastic, training_noise, typename Node::table>>>
 concept differentiable = Node::layer::differentiable &&
-                         (detail::states<Node, Backward> || (meta::declarer_of<typename Node::layer, Backward> == 0 && detail::names_backward<typename Node::layer>));
+                         (detail::states<Node, Backward> || (meta::declarer_of<typename Node::layer, Backward> == 0 &&
+                                                             detail::names_backward<typename Node::layer>));
 
 // Time
 

@@ -2,7 +2,8 @@
 //
 //     n = tanh(W x + b + r (U h + c))        h' = (1 - z) n + z h
 //
-// Technique: each gate takes the place of its sum, so a step needs no temporaries, and the backward step finds it there.
+// Technique: each gate takes the place of its sum, so a step needs no temporaries, and the backward step finds it
+// there.
 #pragma once
 
 #include <ctnn/layers/activations.hpp>

@@ -117,7 +117,7 @@ struct recurrent {
         }
 
         CTNN_DETAIL_FLATTEN static constexpr void resume_in(scratch_space& room, const auto& table, state& now, auto& y,
-                                        const sequence& x) {
+                                                            const sequence& x) {
             for (std::size_t t = 0; t < steps; ++t) {
                 take_step(table, now, room, x, t);
                 math::map(math::stretch<Shown>(y, t * Shown), math::unchanged, math::stretch<Shown>(now, 0));

@@ -37,7 +37,8 @@ struct scaled_by {
 
 /// `result[i] = formula(rows[i]...)`. The result may be one of the rows.
 template <row Result, row... Rows>
-[[gnu::always_inline]] CTNN_DETAIL_FLATTEN constexpr void map(Result&& result, const auto& formula, const Rows&... rows) {
+[[gnu::always_inline]] CTNN_DETAIL_FLATTEN constexpr void map(Result&& result, const auto& formula,
+                                                              const Rows&... rows) {
     static_assert(((Rows::count == std::remove_cvref_t<Result>::count) && ...), "map needs rows of one length");
     if (__builtin_is_constant_evaluated()) {
         kernels::in_compiler::map(result, formula, rows...);

@@ -30,7 +30,8 @@ constexpr auto dot(const A& a, const B& b) {
 /// The forward step of a layer: y = finish(Σ table[First + i] x[i] + table[Bias]).
 template <std::size_t First, std::size_t Bias, row Y, class Table, row X>
     requires(!Table::in_lanes)
-[[gnu::always_inline]] CTNN_DETAIL_FLATTEN constexpr void affine(Y&& y, const Table& table, const X& x, const auto& finish) {
+[[gnu::always_inline]] CTNN_DETAIL_FLATTEN constexpr void affine(Y&& y, const Table& table, const X& x,
+                                                                 const auto& finish) {
     static_assert(First + X::count <= Bias && Bias < Table::rows && std::remove_cvref_t<Y>::count == Table::columns);
     if (__builtin_is_constant_evaluated()) {
         kernels::in_compiler::affine<First, Bias>(y, table, x, finish);

@@ -98,13 +98,14 @@ public:
     /// The spans have one length, and the workspace `own_bytes()`.
     static void run(const auto& tables, std::span<const typename single::input_type> inputs, unsigned char* workspace,
                     std::span<typename single::output_type> outputs) {
-        std::size_t i = 0;
-        if constexpr (pays()) {
-            for (; inputs.size() - i >= samples; i += samples) {
+        constexpr bool in_batches = pays();
+        const std::size_t batched = in_batches ? inputs.size() / samples * samples : 0;
+        if constexpr (in_batches) {
+            for (std::size_t i = 0; i < batched; i += samples) {
                 run_batch(tables, reinterpret_cast<const T*>(&inputs[i]), workspace, reinterpret_cast<T*>(&outputs[i]));
             }
         }
-        for (; i < inputs.size(); ++i) {
+        for (std::size_t i = batched; i < inputs.size(); ++i) {
             if (static_cast<const void*>(inputs.data()) == outputs.data()) {
                 meta::boxed<typename single::output_type> apart; // A layer's output may not be its input.
                 run_one(tables, inputs[i].data(), workspace, apart.value.data());
@@ -145,9 +146,9 @@ private:
         static void run(const auto& tables, unsigned char* workspace) {
             auto& y = lanes_of<result>(workspace);
             if constexpr (one_matrix<Node>) {
-                math::affine_of_batch<result::size, math::batch_offsets<T>>(y.at, samples, detail::table_in<Node>(tables), 0,
-                                                                            lanes_of<Source>(workspace).at...,
-                                                                            activation_of<Node>::forward);
+                math::affine_of_batch<result::size, math::batch_offsets<T>>(
+                    y.at, samples, detail::table_in<Node>(tables), 0, lanes_of<Source>(workspace).at...,
+                    activation_of<Node>::forward);
             } else if constexpr (runs_in_batches<Node>) {
                 math::map(y, activation_of<Node>::forward, lanes_of<Source>(workspace)...);
             } else {
@@ -155,7 +156,8 @@ private:
                 T* next = reinterpret_cast<T*>(workspace + offset + planned_scratch<Node>);
                 auto* results = reinterpret_cast<typename result::values*>(next);
                 next += result::size * samples;
-                one_by_one(detail::table_in<Node>(tables), workspace + offset, results, by_sample<Source>(workspace, next)...);
+                one_by_one(detail::table_in<Node>(tables), workspace + offset, results,
+                           by_sample<Source>(workspace, next)...);
                 math::transpose_into<samples, result::size>(y.at, reinterpret_cast<const T*>(results));
             }
         }

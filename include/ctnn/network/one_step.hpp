@@ -164,8 +164,8 @@ private:
                                                                                 auto& state, const auto&... x) {
             auto& y = tensors.template at<typename Node::result>();
             if constexpr (Tensors::is_planned && planned_scratch<Node> > 0 && requires {
-                              layer::resume_in(tensors.template scratch<Node>(), detail::table_in<Node>(tables), state, y,
-                                               x...);
+                              layer::resume_in(tensors.template scratch<Node>(), detail::table_in<Node>(tables), state,
+                                               y, x...);
                           }) {
                 layer::resume_in(tensors.template scratch<Node>(), detail::table_in<Node>(tables), state, y, x...);
             } else {

@@ -149,7 +149,8 @@ private:
                 kept.sums.include(y);
                 math::map(y, activation_of<Node>::forward, y);
             } else {
-                Node::layer::forward(detail::table_in<Node>(tables), y, static_cast<typename Source::slot&>(tensors).value...);
+                Node::layer::forward(detail::table_in<Node>(tables), y,
+                                     static_cast<typename Source::slot&>(tensors).value...);
             }
             kept.outputs.include(y);
         }

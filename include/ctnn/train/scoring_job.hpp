@@ -69,9 +69,10 @@ private:
 template <class Net>
 inline constexpr std::size_t weight_rows_of = Net::multiply_adds / 16;
 template <concepts::network Net>
-inline constexpr std::size_t weight_rows_of<Net> = hana::unpack(typename Net::graph::nodes{}, []<class... Node>(Node... /*nodes*/) {
-    return (std::size_t{0} + ... + (concepts::matrix<Node> ? Node::table::rows : 0));
-});
+inline constexpr std::size_t weight_rows_of<Net> =
+    hana::unpack(typename Net::graph::nodes{}, []<class... Node>(Node... /*nodes*/) {
+        return (std::size_t{0} + ... + (concepts::matrix<Node> ? Node::table::rows : 0));
+    });
 
 /// A function of its own, so that the job's copy of the network is in no frame at run time.
 template <class Net, class Tally>

@@ -98,7 +98,8 @@ public:
         if constexpr (sizeof(sample.input) > meta::largest_local) { // A small one is spared the call.
             math::detail::copy(static_cast<typename first::slot&>(outputs).value, sample.input);
         } else {
-            static_cast<typename first::slot&>(outputs).value = __builtin_bit_cast(typename first::values, sample.input);
+            static_cast<typename first::slot&>(outputs).value =
+                __builtin_bit_cast(typename first::values, sample.input);
         }
         meta::walk<forward_through, typename Graph::nodes>::run(*this, weights);
         return loss(static_cast<typename last::slot&>(outputs).value,

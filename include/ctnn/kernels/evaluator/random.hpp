@@ -25,10 +25,9 @@ constexpr void draw_block(Table& table, std::size_t first, math::random_numbers&
                                           random.next(words{(gray<I> + 1)...}, sizeof...(I)) >> 40U);
     const std::uint64_t* bits = drawn.data();
     const T unit = limit / 0x800000;
-    static_cast<void>(
-        all_at_once{(table.at[(first + gray<I>) / Table::columns].at[(first + gray<I>) % Table::columns] =
-                         static_cast<T>(static_cast<std::int32_t>(bits[I]) - 0x800000) * unit,
-                     0)...});
+    static_cast<void>(all_at_once{(table.at[(first + gray<I>) / Table::columns].at[(first + gray<I>) % Table::columns] =
+                                       static_cast<T>(static_cast<std::int32_t>(bits[I]) - 0x800000) * unit,
+                                   0)...});
 }
 
 template <class Table, class T>
