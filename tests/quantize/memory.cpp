@@ -2,14 +2,13 @@
 #include "networks.hpp"
 
 #include "catch.hpp"
+#include "small_stack.hpp"
 
 #include <algorithm>
 #include <array>
 #include <memory>
 #include <span>
 #include <vector>
-
-#include <pthread.h>
 
 using namespace int8_networks;
 
@@ -19,21 +18,6 @@ namespace {
 using wide_windows = network<input<8, 24, 24>, conv<2, sliding{.size = 24, .padding = 1}>, pad<1, 11, 11>,
                              pad<2, 11, 11>, max_pool<sliding{.size = 24, .stride = 1}>, flatten, dense<2>>;
 using scaled = network<input<40>, input_scaling<>, dense<50, relu>, dense<2>>;
-
-template <class Work>
-bool ran_on_512_kilobytes(Work work) {
-    pthread_attr_t attributes;
-    pthread_t thread;
-    const auto start = [](void* given) -> void* {
-        (*static_cast<Work*>(given))();
-        return nullptr;
-    };
-    // A guard so wide catches a frame that jumps far past the stack's end.
-    return pthread_attr_init(&attributes) == 0 && pthread_attr_setstacksize(&attributes, 512 * 1024UL) == 0 &&
-           pthread_attr_setguardsize(&attributes, 64UL << 20U) == 0 &&
-           pthread_create(&thread, &attributes, start, &work) == 0 && pthread_join(thread, nullptr) == 0 &&
-           pthread_attr_destroy(&attributes) == 0;
-}
 
 } // namespace
 
@@ -79,7 +63,7 @@ TEST_CASE("tensors that are each larger than a thread's stack do not overflow it
     const auto box = std::make_unique<math::intervals<float, net_type::input_size>>();
     const auto bounds = std::make_unique<math::intervals<float, net_type::output_size>>();
 
-    REQUIRE(ran_on_512_kilobytes([&] {
+    REQUIRE(on_stack_of(512, [&] {
         const std::unique_ptr<int8_network<net_type>> in_int8(new auto(quantize(*net, rows)));
         in_int8->predict(std::span(&rows[3].input, 1), outputs);
         in_int8->bounds(*bounds, *box);
@@ -99,6 +83,6 @@ TEST_CASE("a network of 300,000 parameters is quantised on a stack of 512 KB") {
 
     bool converted = false;
     REQUIRE(
-        ran_on_512_kilobytes([&] { converted = static_cast<bool>(quantize(*net, rows)); })); // The result takes 300 KB.
+        on_stack_of(512, [&] { converted = static_cast<bool>(quantize(*net, rows)); })); // The result takes 300 KB.
     CHECK(converted);
 }

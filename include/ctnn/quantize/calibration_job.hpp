@@ -12,7 +12,6 @@
 #include <ctnn/quantize/calibration_effort.hpp>
 #include <ctnn/quantize/comparison.hpp>
 #include <ctnn/quantize/conversion.hpp>
-#include <ctnn/quantize/copy_row.hpp>
 #include <ctnn/quantize/int8_network.hpp>
 #include <ctnn/quantize/labels.hpp>
 #include <ctnn/quantize/observations.hpp>
@@ -161,9 +160,9 @@ private:
 
         constexpr both_outputs(const calibration_job& job, const sample& row) {
             forward_pass<graph>::call_into(returned, job.weights(), row.input);
-            copy_row(in_floats, returned);
+            math::detail::copy(in_floats, returned);
             job.result_.call_into(returned, row.input);
-            copy_row(in_int8, returned);
+            math::detail::copy(in_int8, returned);
         }
     };
 

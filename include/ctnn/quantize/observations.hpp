@@ -8,7 +8,6 @@
 #include <ctnn/meta/slot.hpp>
 #include <ctnn/meta/walk.hpp>
 #include <ctnn/network/tables.hpp>
-#include <ctnn/quantize/copy_row.hpp>
 #include <ctnn/quantize/encoding_plan.hpp>
 #include <ctnn/quantize/layers/activation.hpp>
 #include <ctnn/quantize/layers/integer_layer.hpp>
@@ -86,7 +85,7 @@ public:
     constexpr void include(const auto& tables, const auto& sample, const auto& use) {
         meta::boxed<typename Graph::tensors> tensors;
         auto& x = static_cast<typename Graph::first::result::slot&>(tensors.value).value;
-        copy_row(x, sample);
+        math::detail::copy(x, sample);
         input.include(x);
         meta::walk<observe, typename Graph::nodes>::run(records_, tables, tensors.value);
         use(static_cast<typename Graph::last::result::slot&>(tensors.value).value);

@@ -6,7 +6,6 @@
 #include <ctnn/math/map.hpp>
 #include <ctnn/math/range.hpp>
 #include <ctnn/meta/boxed.hpp>
-#include <ctnn/quantize/copy_row.hpp>
 #include <ctnn/quantize/encoding.hpp>
 #include <ctnn/quantize/spread_rows.hpp>
 
@@ -96,7 +95,7 @@ private:
         meta::boxed<row> replaced;
         row& x = carried.value;
         row& before = replaced.value;
-        copy_row(x, input);
+        math::detail::copy(x, input);
         for (row& place : sorted) {
             before = place;
             math::map(
