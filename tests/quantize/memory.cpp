@@ -82,7 +82,6 @@ TEST_CASE("a network of 300,000 parameters is quantised on a stack of 512 KB") {
     const auto rows = random_inputs<large, 8>(1);
 
     bool converted = false;
-    REQUIRE(
-        on_stack_of(512, [&] { converted = static_cast<bool>(quantize(*net, rows)); })); // The result takes 300 KB.
+    REQUIRE(on_stack_of(512, [&] { converted = static_cast<bool>(quantize(*net, rows)); })); // The result takes 300 KB.
     CHECK(converted);
 }

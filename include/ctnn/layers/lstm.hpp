@@ -26,15 +26,16 @@ struct lstm_cell {
         return f * c + i * g;
     };
 
-    static constexpr void step(auto& state, auto& gates, const auto& from_state) {
+    /// Each gate takes the place of its sum, where the backward step finds it.
+    static constexpr void step(auto& state, auto& sums, const auto& from_state) {
         const auto candidate = [](const auto& a, const auto& b) CTNN_DETAIL_FLATTEN { return math::tanh(a + b); };
         const auto shown = [](const auto& o, const auto& c) CTNN_DETAIL_FLATTEN { return o * math::tanh(c); };
-        math::map(part(gates, 0), opened_gate, part(gates, 0), part(from_state, 0));
-        math::map(part(gates, 1), opened_gate, part(gates, 1), part(from_state, 1));
-        math::map(part(gates, 2), candidate, part(gates, 2), part(from_state, 2));
-        math::map(part(gates, 3), opened_gate, part(gates, 3), part(from_state, 3));
-        math::map(part(state, 1), next_cell, part(gates, 1), part(state, 1), part(gates, 0), part(gates, 2));
-        math::map(part(state, 0), shown, part(gates, 3), part(state, 1));
+        math::map(part(sums, 0), opened_gate, part(sums, 0), part(from_state, 0));
+        math::map(part(sums, 1), opened_gate, part(sums, 1), part(from_state, 1));
+        math::map(part(sums, 2), candidate, part(sums, 2), part(from_state, 2));
+        math::map(part(sums, 3), opened_gate, part(sums, 3), part(from_state, 3));
+        math::map(part(state, 1), next_cell, part(sums, 1), part(state, 1), part(sums, 0), part(sums, 2));
+        math::map(part(state, 0), shown, part(sums, 3), part(state, 1));
     }
 
     template <class T>

@@ -70,14 +70,32 @@ template <std::size_t Columns, std::size_t Count, class T>
     }
 }
 
-/// The definition with sizes known only at run time: one small function for every layer, where size matters most.
+/// With sizes known only at run time: one small function for every layer, where size matters most.
 template <class T>
-[[gnu::noinline, gnu::flatten]] void rolled_affine(T* y, const T* weights, const T* x, std::size_t inputs,
-                                                   std::size_t columns, std::size_t bias) {
+[[gnu::noinline]] void rolled_affine(T* y, const T* weights, const T* x, std::size_t inputs, std::size_t columns,
+                                     std::size_t bias) {
     for (const T* end = y + columns; y != end; ++weights) {
-        const auto product = [=](std::size_t i) { return math::times(weights[i * columns], x[i]); };
-        *y++ = math::ordered_sum(inputs, product) + weights[bias];
+        const T* weight = weights;
+        const T* input = x;
+        T total = -T(0); // Unlike 0, it leaves whatever is added to it as it is.
+        for (std::size_t left = inputs; left != 0;) {
+            T group = -T(0);
+            do {
+                group = math::added(group, math::times(*weight, *input++));
+                weight += columns;
+            } while (--left % math::group_size != 0);
+            total = math::added(total, group);
+        }
+        *y++ = math::added(total, weights[bias]);
     }
+}
+
+template <std::size_t First, std::size_t Bias, class Table, class X>
+    requires math::prefers_small_code
+[[gnu::always_inline]] inline void affine(auto& y, const Table& table, const X& x, const auto& finish) {
+    const auto* weights = reinterpret_cast<const typename Table::value_type*>(&table) + (First * Table::columns);
+    rolled_affine(y.at, weights, x.at, X::count, Table::columns, (Bias - First) * Table::columns);
+    definitions::map(y, finish, y);
 }
 
 template <std::size_t First, std::size_t Bias, class Table, class X>
@@ -86,10 +104,7 @@ template <std::size_t First, std::size_t Bias, class Table, class X>
     constexpr std::size_t inputs = X::count;
     constexpr std::size_t columns = Table::columns;
     const T* weights = reinterpret_cast<const T*>(&table) + (First * columns);
-    if constexpr (math::prefers_small_code) {
-        rolled_affine(y.at, weights, x.at, inputs, columns, (Bias - First) * columns);
-        scalar_core::map(y, finish, y);
-    } else if constexpr (inputs <= math::group_size && inputs * columns < 48) {
+    if constexpr (inputs <= math::group_size && inputs * columns < 48) {
         const auto held = held_copy(x.at, std::make_index_sequence<inputs>{});
         for (std::size_t c = 0; c < columns; ++c) {
             const auto bias = load_columns<T, 0>(table.at[Bias].at + c);
@@ -98,7 +113,7 @@ template <std::size_t First, std::size_t Bias, class Table, class X>
     } else {
 #pragma GCC unroll 4
         for (std::size_t c = 0; c < columns; ++c) {
-            y.at[c] = -T(0); // Unlike 0, it leaves whatever is added to it as it is.
+            y.at[c] = -T(0);
         }
         constexpr std::size_t odd = inputs % math::group_size;
         if constexpr (odd != 0) {
