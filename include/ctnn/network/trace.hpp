@@ -61,16 +61,19 @@ template <class... Node>
 auto trace_type(hana::basic_tuple<Node...> nodes)
     -> network_trace<layer_trace<typename Node::result::values::value_type, Node::result::size>...>;
 
+template <class Net>
+using trace_of = decltype(trace_type(typename Net::graph::nodes{}));
+
 } // namespace detail::inline CTNN_TARGET
 
 /// `trace(net, {0, 1}).layer<0>().sums[neuron]`
 template <concepts::network Net>
-CTNN_PER_TARGET [[nodiscard]] constexpr auto trace(const Net& net,
-                                                   const detail::checked_input<typename Net::graph>& input) {
+CTNN_PER_TARGET [[nodiscard]] constexpr detail::trace_of<Net>
+trace(const Net& net, const detail::checked_input<typename Net::graph>& input) {
     using graph = typename Net::graph;
     const typename Net::tables& tables = net;
     meta::boxed<detail::separate_tensors<graph>> tensors(static_cast<const typename Net::input_type&>(input));
-    decltype(detail::trace_type(typename graph::nodes{})) traced{};
+    detail::trace_of<Net> traced{};
     boost::hana::for_each(typename graph::nodes{}, [&]<class Node>(Node /*node*/) {
         detail::trace_layer<Node>(boost::hana::at_c<Node::index - 1>(traced.layers), tables, tensors.value,
                                   typename Node::sources{});

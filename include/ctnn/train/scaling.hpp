@@ -49,8 +49,10 @@ constexpr factor_and_shift<T> scaling_for(const feature_range& range) {
 }
 
 /// `range_of(places)` gives a channel's range; `places(visit)` visits that channel's indices in the input.
+/// Its return type is spelt out, since with `auto` Clang would build the result on the stack and then copy it.
 template <int Axis, class T, class Input, class... Layers>
-constexpr auto with_scaling(const basic_network<T, Input, Layers...>& net, const auto& range_of) {
+constexpr basic_network<T, Input, input_scaling<Axis>, Layers...>
+with_scaling(const basic_network<T, Input, Layers...>& net, const auto& range_of) {
     using scaled = basic_network<T, Input, input_scaling<Axis>, Layers...>;
     using scaling = typename scaled::graph::template node<1>;
     using lines = typename scaling::layer::lines;
