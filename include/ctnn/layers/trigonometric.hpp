@@ -69,8 +69,12 @@ private:
 template <class V>
 constexpr bool has_huge_angle(const V& z) {
     using T = math::element_of<V>;
+    struct alignas(V) unpacked { // A vector may end in padding, which is no lane.
+        T at[math::detail::lane_traits<V>::width];
+    };
+    const auto angles = __builtin_bit_cast(unpacked, z);
     bool found = false;
-    for (const T angle : __builtin_bit_cast(std::array<T, sizeof(V) / sizeof(T)>, z)) {
+    for (const T angle : angles.at) {
         found |= !math::is_within(angle, T(widest_angle<T>));
     }
     return found;

@@ -118,6 +118,7 @@ struct lane_traits<V> {
 template <class T, std::size_t Width>
 struct lane_traits<processor_lanes<T, Width>> {
     using element = T;
+    static constexpr std::size_t width = Width;
     using bits = typename processor_lanes<T, Width>::bits;
 };
 
