@@ -10,7 +10,7 @@
 namespace ctnn::meta::inline CTNN_TARGET {
 
 /// A few of these nest within a thread's 512 KB.
-inline constexpr std::size_t largest_local = 32 * 1024;
+inline constexpr std::size_t largest_local = 32 * 1024UL;
 
 /// Bare metal may have `new` but no memory behind it.
 #if __STDC_HOSTED__ && (defined(__unix__) || defined(__APPLE__) || defined(_WIN32))

@@ -52,6 +52,9 @@ struct held<Model&> {
 /// nothing.
 template <class Stream, class T, std::size_t Inputs, std::size_t Outputs>
 class stream_calls {
+    friend Stream;
+    stream_calls() = default;
+
 public:
     using value_type = T;
     using input_type = std::array<T, Inputs>;
