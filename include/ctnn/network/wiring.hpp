@@ -71,8 +71,9 @@ struct no_nodes {};
 template <std::size_t Index, class Node>
 Node node_in(const meta::slot<Index, hana::basic_type<Node>>* chain);
 
+/// The name is qualified, or argument-dependent lookup would search every base each time.
 template <class Chain, std::size_t Index>
-using node_at = decltype(node_in<Index>(static_cast<const Chain*>(nullptr)));
+using node_at = decltype(detail::node_in<Index>(static_cast<const Chain*>(nullptr)));
 
 /// One step of the fold: from a pointer to the nodes so far, one to those and the next layer's.
 template <class T>
