@@ -1,4 +1,5 @@
 #include "../io/every_layer.hpp"
+#include "doubled.hpp"
 #include "reading.hpp"
 
 #include <limits>
@@ -20,16 +21,6 @@ using residual = network<input<4>, named<"x", dense<8, relu>>, dense<8>, add<"x"
 struct flavour {};
 template <flavour>
 struct home_made : dense<2> {};
-
-struct doubled : dense<2> {
-    template <class T, tensor_shape In>
-    struct on : dense<2>::on<T, In> {
-        static constexpr void forward(const auto& table, auto& y, const auto& x) {
-            dense<2>::on<T, In>::forward(table, y, x);
-            math::map(y, math::plus, y, y);
-        }
-    };
-};
 
 /// Every other layer adds the input again.
 template <std::size_t... I>

@@ -1,5 +1,6 @@
 // Layers from outside the library, and other layers that the quantiser knows only by what they state.
 #include "measures.hpp"
+#include "near_and_bounded.hpp"
 #include "networks.hpp"
 
 #include <ctnn/imported.hpp>
@@ -164,13 +165,7 @@ using nesting = network<input<4>, scale_shift<>, inner, inner, dense<2>>;
 
 TEMPLATE_TEST_CASE("a layer that states what it is quantises", "", of_terms, of_terms_and_tables, of_two_sources,
                    of_matrix, of_moves, of_form, of_constants, nesting) {
-    const auto seed = GENERATE(1U, 2U, 3U);
-    const auto net = drawn<TestType>(seed);
-    const auto rows = random_inputs<TestType, 200>(seed);
-    const auto in_int8 = quantize(net, rows);
-    REQUIRE(in_int8);
-    CHECK(worst_error(net, in_int8, rows) < 0.05);
-    CHECK(escapes_from_bounds(in_int8, rows, seed) == 0);
+    check_near_and_bounded<TestType>(GENERATE(1U, 2U, 3U));
 }
 
 TEST_CASE("the compiler converts a list of terms to the same bits") {

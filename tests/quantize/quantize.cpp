@@ -1,5 +1,6 @@
 // An int8 network against the float network that it came from.
 #include "measures.hpp"
+#include "near_and_bounded.hpp"
 #include "networks.hpp"
 
 #include "catch.hpp"
@@ -27,14 +28,7 @@ using scaled = network<input<3>, input_scaling<>, dense<4, sigmoid>, dense<2>>;
 
 TEMPLATE_TEST_CASE("int8 outputs are near the float ones, and within their bounds", "", layered, windowed, branched,
                    scaled) {
-    const auto seed = GENERATE(1U, 2U, 3U);
-    const auto net = drawn<TestType>(seed);
-    const auto rows = random_inputs<TestType, 200>(seed);
-    const auto in_int8 = quantize(net, rows);
-    REQUIRE(in_int8);
-    CHECK(worst_error(net, in_int8, rows) < 0.05);
-
-    CHECK(escapes_from_bounds(in_int8, rows, seed) == 0);
+    check_near_and_bounded<TestType>(GENERATE(1U, 2U, 3U));
 }
 
 TEST_CASE("features in very different units each keep their precision") {

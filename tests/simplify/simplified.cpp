@@ -1,3 +1,4 @@
+#include "doubled.hpp"
 #include "layers/suite.hpp"
 
 #include <ctnn/simplify/simplified.hpp>
@@ -53,16 +54,6 @@ TEST_CASE("names move to the layer that stays, and a tensor with two readers is 
     check_becomes<original::net, input<2>, input_scaling<>, named<"x", dense<2>>, sigmoid, named<"y", add<"x">>,
                   dense<2>, add<"y">, add<"input">>();
 }
-
-struct doubled : dense<2> {
-    template <class T, tensor_shape In>
-    struct on : dense<2>::on<T, In> {
-        static constexpr void forward(const auto& table, auto& y, const auto& x) {
-            dense<2>::on<T, In>::forward(table, y, x);
-            math::map(y, math::plus, y, y);
-        }
-    };
-};
 
 TEST_CASE("tied layers and heirs of a dense layer are left as they are") {
     using original =
