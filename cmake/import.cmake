@@ -23,10 +23,11 @@ function(_ctnn_require_importer)
 endfunction()
 
 # ctnn_import(<target> <file> NAME <name> [CLASSIFY <column> | PREDICT <column>...] [IGNORE <column>...] [DOUBLE]
-#             [DIM <name>=<length>...] [STATE <input>=<output>...] [INPUTS <file> OUTPUTS <file>]
-#             [OPTIONS <argument>...])
+#             [DIM <name>=<length>...] [STATE <input>=<output>...] [FIX <input>=<value>...] [OUTPUT <name>...]
+#             [INPUTS <file> OUTPUTS <file>] [OPTIONS <argument>...])
 function(ctnn_import target file)
-    cmake_parse_arguments(PARSE_ARGV 2 arg "DOUBLE" "NAME;CLASSIFY;INPUTS;OUTPUTS" "PREDICT;IGNORE;DIM;STATE;OPTIONS")
+    cmake_parse_arguments(PARSE_ARGV 2 arg "DOUBLE" "NAME;CLASSIFY;INPUTS;OUTPUTS"
+        "PREDICT;IGNORE;DIM;STATE;FIX;OUTPUT;OPTIONS")
     if(DEFINED arg_UNPARSED_ARGUMENTS)
         message(FATAL_ERROR "ctnn_import: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
     endif()
@@ -36,6 +37,8 @@ function(ctnn_import target file)
     list(TRANSFORM arg_IGNORE PREPEND --ignore=)
     list(TRANSFORM arg_DIM PREPEND --dim=)
     list(TRANSFORM arg_STATE PREPEND --state=)
+    list(TRANSFORM arg_FIX PREPEND --fix=)
+    list(TRANSFORM arg_OUTPUT PREPEND --output=)
     if(arg_DOUBLE)
         list(APPEND arg_OPTIONS --double)
     endif()
@@ -56,7 +59,7 @@ function(ctnn_import target file)
     # Only the importer knows which files hold a model's external weights, so it lists them in a depfile.
     add_custom_command(OUTPUT "${header}"
         COMMAND ctnn-import "${file}" --name ${arg_NAME} -o "${header}" --depfile "${header}.d"
-            ${arg_CLASSIFY} ${arg_PREDICT} ${arg_IGNORE} ${arg_DIM} ${arg_STATE} ${arg_OPTIONS}
+            ${arg_CLASSIFY} ${arg_PREDICT} ${arg_IGNORE} ${arg_DIM} ${arg_STATE} ${arg_FIX} ${arg_OUTPUT} ${arg_OPTIONS}
         DEPENDS ctnn-import ${sources}
         DEPFILE "${header}.d"
         COMMENT "Importing ${arg_NAME}.hpp"

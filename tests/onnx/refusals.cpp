@@ -34,23 +34,23 @@ std::string with_samples(const std::string& inputs, const std::string& outputs,
 } // namespace
 
 TEST_CASE("damaged and foreign files are refused") {
-    const auto [folder, cause] =
-        GENERATE(table<std::string, std::string>({{"empty", "the file is empty"},
-                                                  {"missing_external_data", "model.onnx.data"},
-                                                  {"nan_weight", "\"2.weight\": element 8 is NaN"},
-                                                  {"not_onnx", "torch.onnx.export"},
-                                                  {"truncated", "cut short"},
-                                                  {"unsupported_loop", "the operator \"Loop\""}}));
+    const auto [folder, cause] = GENERATE(
+        table<std::string, std::string>({{"empty", "the file is empty"},
+                                         {"missing_external_data", "model.onnx.data"},
+                                         {"nan_weight", "\"2.weight\": element 8 is NaN"},
+                                         {"not_onnx", "torch.onnx.export"},
+                                         {"truncated", "cut short"},
+                                         {"unsupported_loop", "Loop: its condition depends on the network's input"}}));
     CHECK_THAT(imported(corpus / "refuse" / folder / "model.onnx"), is_refused_for(cause));
 }
 
 TEST_CASE("all that is unsupported is named in one message") {
-    CHECK_THAT(imported(parsed(R"((float[4] x, int64[1] token) => (float[4] y) <uint8[1] w = {1}> {
-                   a = Det(x)  b = Relu<leak = 1>(a)  c = Pad<mode = "spiral">(b)  d = local.Relu(c)  y = Cast<to = 10>(x) })")),
+    CHECK_THAT(imported(parsed(R"((float[4] x, string[1] word) => (float[4] y) <uint64[1] w = {1}> {
+                   a = Det(x)  b = Relu<leak = 1>(a)  c = Pad<mode = "spiral">(b, w)  d = local.Relu(c)  y = Cast<to = 14>(x) })")),
                is_refused_for("operator \"Det\"") && ContainsSubstring("attribute \"leak\"") &&
                    ContainsSubstring("mode is \"spiral\"") && ContainsSubstring("operator \"local.Relu\"") &&
-                   ContainsSubstring("type int64") && ContainsSubstring("type uint8") &&
-                   ContainsSubstring("type float16"));
+                   ContainsSubstring("type string") && ContainsSubstring("type uint64") &&
+                   ContainsSubstring("type complex64"));
 }
 
 TEST_CASE("what a fixed network cannot do is refused") {
@@ -183,7 +183,7 @@ TEST_CASE("samples must fit the network") {
 }
 
 TEST_CASE("an option for another kind of file is refused") {
-    CHECK_THAT(imported(written("table.csv", "1,2\n"), {.state = {"h=hn"}}), is_refused_for("only to an ONNX model"));
+    CHECK_THAT(imported(written("table.csv", "1,2\n"), {.state = {"h=hn"}}), is_refused_for("only to a model"));
     const request job{.input = corpus / "models/keras_mlp/model.onnx",
                       .output = written("out.hpp", ""),
                       .name = "net",

@@ -60,9 +60,11 @@ set(onnx_sources
     onnx/samples.cpp
     onnx/shape.cpp
     onnx/spelling.cpp
+    onnx/switches.cpp
     onnx/translate.cpp
     onnx/unrolled_state.cpp
     onnx/operators/constants.cpp
+    onnx/operators/control_flow.cpp
     onnx/operators/elementwise.cpp
     onnx/operators/integers.cpp
     onnx/operators/labels.cpp

@@ -68,7 +68,7 @@ notes import_file(const request& job) {
         throw refusal("the options for columns and layout apply only to a CSV file");
     }
     if (to_header != onnx::import_model && job.onnx != onnx::options{}) {
-        throw refusal("--dim, --state, --inputs and --outputs apply only to an ONNX model");
+        throw refusal("--dim, --state, --fix, --output, --inputs and --outputs apply only to a model");
     }
     notes remarks;
     auto [header, sources] = to_header(job, remarks);

@@ -39,10 +39,12 @@ void add_csv_options(CLI::App& app, csv::options& csv) {
 }
 
 void add_onnx_options(CLI::App& app, onnx::options& model) {
-    app.option_defaults()->group("ONNX models");
+    app.option_defaults()->group("Models");
     app.add_option("--dim", model.dimensions, "NAME=LENGTH: the length of a dynamic axis")->allow_extra_args(false);
     app.add_option("--state", model.state, "INPUT=OUTPUT: state that a stream carries from step to step")
         ->allow_extra_args(false);
+    app.add_option("--fix", model.fixed, "INPUT=VALUE: makes an input a constant")->allow_extra_args(false);
+    app.add_option("--output", model.chosen, "The outputs, or other tensors, that the network gives");
     auto* inputs = app.add_option("--inputs", model.inputs, "A CSV file of inputs, a sample a row");
     auto* outputs =
         app.add_option("--outputs", model.outputs, "Their outputs, which the header asserts")->needs(inputs);
@@ -59,7 +61,7 @@ int main(int argc, char** argv) {
                      "ctnn-import");
         app.add_option("file", job.input, "The file to import")->required();
         app.add_option("--name", job.name, "The name of the object that the header defines")->required();
-        app.add_option("-o,--output", job.output, "The header to write")->required();
+        app.add_option("-o", job.output, "The header to write")->required();
         app.add_option("--depfile", job.depfile, "Also write a Make rule that names every file that was read");
         app.add_flag_callback("--double", [&job] { job.scalar = scalar_type::float64; }, "Write double, not float");
         add_csv_options(app, job.csv);

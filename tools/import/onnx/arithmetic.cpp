@@ -184,11 +184,11 @@ value product_of_matrices(draft& net, const value& a, const value& b) {
     if (b.layer && a.data && a.size() == size_of(of_a)) {
         return reshaped(flipped(net, dense_product(net, flipped(net, b), flipped(net, a))), dims);
     }
-    const auto stacked = [&](const value& x, const shape& matrix) {
+    const auto as_stack = [&](const value& x, const shape& matrix) {
         return reshaped(expanded(net, x, stack_of(matrix)), {size_of(stack), matrix[0], matrix[1]});
     };
-    const value left = stacked(a, of_a);
-    return reshaped(stacked_product(net, left, stacked(b, of_b)), dims);
+    const value left = as_stack(a, of_a);
+    return reshaped(stacked_product(net, left, as_stack(b, of_b)), dims);
 }
 
 } // namespace

@@ -22,6 +22,10 @@ struct call {
     std::map<std::string, value> attributes;
     std::vector<bool> is_read; // for each output
 
+    // Each translates one run of a graph that is an attribute, from its inputs to its outputs.
+    using body = std::function<std::vector<value>(const std::vector<value>&)>;
+    std::map<std::string, body> bodies{};
+
     [[nodiscard]] bool has(std::size_t input) const { return input < inputs.size() && inputs[input]; }
     [[nodiscard]] bool has(const std::string& attribute) const { return attributes.contains(attribute); }
 

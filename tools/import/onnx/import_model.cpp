@@ -6,6 +6,7 @@
 #include "limits.hpp"
 #include "network_text.hpp"
 #include "recognize.hpp"
+#include "switches.hpp"
 
 namespace ctnn::importer::onnx {
 namespace {
@@ -14,12 +15,13 @@ scalar_type precision_of(const model& source, bool ignores_precision, faults& fo
     bool has_float = false;
     bool has_double = false;
     for (const declared_input& input : source.inputs) {
-        (input.type == element::float32 ? has_float : has_double) = true;
+        has_float |= input.type == element::float32;
+        has_double |= input.type == element::float64;
     }
     if (has_float && has_double && !ignores_precision) {
         found.add("inputs of both float and double are not supported; pass --double to compute in double throughout");
     }
-    return has_float ? scalar_type::float32 : scalar_type::float64;
+    return has_double && !has_float ? scalar_type::float64 : scalar_type::float32;
 }
 
 struct translated_model {
@@ -30,7 +32,7 @@ struct translated_model {
 
 translated_model translated(const model& source, const options& given, draft net,
                             const std::vector<std::string>& state_inputs, faults& found, notes& remarks) {
-    std::vector<port> inputs = input_ports(source, given, found, remarks);
+    sized_inputs inputs = size_inputs(source, given, found, remarks);
     const named_values parts = split_input(source, inputs, net);
     unrolled_state unrolled{.may_stream = may_have_open_sequence(source)};
     for (const std::string& name : state_inputs) {
@@ -38,7 +40,7 @@ translated_model translated(const model& source, const options& given, draft net
     }
     translation done = translate(source, parts, unrolled, net, found);
     found.refuse_if_any();
-    return {std::move(net), std::move(inputs), std::move(done)};
+    return {std::move(net), std::move(inputs.ports), std::move(done)};
 }
 
 } // namespace
@@ -49,6 +51,8 @@ made_header import_model(const request& job, notes& remarks) {
     if (source.main.inputs.empty()) {
         found.add("the model has no inputs");
     }
+    fix_inputs(source, job.onnx);
+    choose_outputs(source, job.onnx);
     const bool wants_double = job.scalar == scalar_type::float64;
     const scalar_type original = precision_of(source, wants_double, found);
     draft blank(wants_double ? job.scalar : original, most_folded(source.stored_numbers));

@@ -2,6 +2,7 @@
 
 #include "lower_case.hpp"
 #include "movement.hpp"
+#include "switches.hpp"
 
 #include <algorithm>
 #include <charconv>
@@ -65,11 +66,12 @@ bool is_state(const port& output, const std::vector<state_pair>& pairs) {
 
 } // namespace
 
-std::vector<port> input_ports(const model& source, const options& given, faults& found, notes& remarks) {
+sized_inputs size_inputs(const model& source, const options& given, faults& found, notes& remarks) {
     const auto lengths = lengths_in(given);
     const auto batch = batch_axes(source);
     std::set<std::string> dynamic;
-    std::vector<port> ports;
+    sized_inputs sized;
+    auto& [ports, fixed] = sized;
     for (const declared_input& input : source.inputs) {
         shape dims;
         for (std::size_t axis = 0; axis < input.dims.size(); ++axis) {
@@ -93,7 +95,9 @@ std::vector<port> input_ports(const model& source, const options& given, faults&
                     "input " + excerpt(input.name));
             }
         }
-        if (dims.size() == input.dims.size()) {
+        if (dims.size() == input.dims.size() && input.fixed) {
+            fixed[input.name] = fixed_value(input.name, input.type, dims, *input.fixed);
+        } else if (dims.size() == input.dims.size()) {
             if (size_of(dims) == 0) {
                 throw refusal("the input {} is empty", excerpt(input.name));
             }
@@ -105,23 +109,31 @@ std::vector<port> input_ports(const model& source, const options& given, faults&
             found.add(fmt::format("--dim: no input has a dynamic axis {}", excerpt(name)));
         }
     }
-    return ports;
+    return sized;
 }
 
 bool may_have_open_sequence(const model& source) {
     return std::ranges::any_of(source.inputs, [](const declared_input& input) {
-        return std::ranges::any_of(input.dims,
-                                   [](const dimension& dim) { return !dim.length && !says_batch(dim.name); });
+        return !input.fixed && std::ranges::any_of(input.dims, [](const dimension& dim) {
+            return !dim.length && !says_batch(dim.name);
+        });
     });
 }
 
-named_values split_input(const model& source, const std::vector<port>& inputs, draft& net) {
+named_values split_input(const model& source, const sized_inputs& sized, draft& net) {
+    const std::vector<port>& inputs = sized.ports;
     const std::int64_t size = std::max<std::int64_t>(total_size(inputs), 1);
     const shape dims = inputs.size() == 1 ? squeezed(inputs[0].dims) : shape{size};
     const value whole = net.computed({.kind = "input", .output = dims}, {size});
-    named_values parts;
+    named_values parts = sized.fixed;
     for (const port& input : inputs) {
-        parts[input.name] = reshaped(sliced(net, whole, 0, input.first, size_of(input.dims)), input.dims);
+        value part = reshaped(sliced(net, whole, 0, input.first, size_of(input.dims)), input.dims);
+        if (const element type = std::ranges::find(source.inputs, input.name, &declared_input::name)->type;
+            !is_floating(type)) {
+            part.type = type;
+            part.bound = std::min(std::max(integer_limit(type) - 1, -lowest_integer(type)), net.exact_integers());
+        }
+        parts[input.name] = part;
     }
     for (const std::string& name : source.main.inputs) {
         parts.try_emplace(name); // It was refused.
@@ -140,14 +152,15 @@ joined_output join_outputs(const model& source, const translation& done, draft& 
         if (source.floating_outputs.contains(name) && !is_floating(output.type)) {
             throw refusal("the output {} is declared as floating-point, but is not", excerpt(name));
         }
-        if (has_floats ? !is_floating(output.type) : output.type == element::text) {
+        if (!source.chosen_outputs.contains(name) &&
+            (has_floats ? !is_floating(output.type) : output.type == element::text)) {
             remarks.push_back(
                 fmt::format("the output {} is not floating-point, so the network leaves it out", excerpt(name)));
         } else if (output.layer || output.data) {
             net.check_holds_exactly(output);
             ports.push_back({name, output.dims, total_size(ports)});
             parts.push_back(reshaped(output, {output.size()}));
-            parts.back().type = has_floats ? output.type : net.floating();
+            parts.back().type = is_floating(output.type) ? output.type : net.floating();
         } else {
             throw refusal("the output {} is computed by way of integers or labels that are not supported",
                           excerpt(name));

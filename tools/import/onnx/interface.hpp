@@ -22,14 +22,19 @@ inline std::int64_t total_size(const std::vector<port>& ports) {
     return ports.empty() ? 0 : ports.back().first + size_of(ports.back().dims);
 }
 
+struct sized_inputs {
+    std::vector<port> ports;
+    named_values fixed; // These are constants, and no part of the network's input.
+};
+
 // With the batch as 1, and other dynamic lengths as the user gave them.
-std::vector<port> input_ports(const model& source, const options& given, faults& found, notes& remarks);
+sized_inputs size_inputs(const model& source, const options& given, faults& found, notes& remarks);
 
 // Whether an input has a dynamic axis that is not called the batch, and so may count the steps of a sequence.
 bool may_have_open_sequence(const model& source);
 
 // Adds the draft's first layer, and gives each input's part of it.
-named_values split_input(const model& source, const std::vector<port>& inputs, draft& net);
+named_values split_input(const model& source, const sized_inputs& sized, draft& net);
 
 struct joined_output {
     std::vector<port> ports;
@@ -37,7 +42,7 @@ struct joined_output {
     std::size_t layer;
 };
 
-// Of the floating-point outputs or, if there are none, of the integers and truths.
+// Of the floating-point outputs or, if there are none, of the integers and truths. --output overrides that.
 joined_output join_outputs(const model& source, const translation& done, draft& net, notes& remarks);
 
 // An output that comes back as an input at the next step.

@@ -155,6 +155,29 @@ value sliced(draft& net, const value& tensor, std::size_t axis, std::int64_t fir
     return taken(net, tensor, axis, counting(first, count));
 }
 
+value picked(draft& net, const value& tensor, std::size_t axis, std::int64_t place) {
+    value part = sliced(net, tensor, axis, place);
+    part.dims.erase(part.dims.begin() + static_cast<std::ptrdiff_t>(axis));
+    part.bound = tensor.bound;
+    return part;
+}
+
+value stacked(draft& net, std::vector<value> parts, std::int64_t axis) {
+    const std::size_t place = axis_among(axis, parts.at(0).rank() + 1);
+    const value first = parts[0];
+    double bound = 1;
+    for (value& part : parts) {
+        if (part.dims != first.dims || (!part.data && !part.layer)) {
+            throw refusal("cannot stack {} and {}", shown(first.dims), shown(part.dims));
+        }
+        bound = std::max(bound, largest_size(part));
+        part.dims.insert(part.dims.begin() + static_cast<std::ptrdiff_t>(place), 1);
+    }
+    value all = joined(net, parts, place);
+    all.bound = bound;
+    return all;
+}
+
 value joined(draft& net, std::vector<value> parts, std::size_t axis) {
     const element type = parts.at(0).type;
     shape dims = with(parts[0].dims, axis, 0);

@@ -17,6 +17,12 @@ value flipped(draft& net, const value& matrices);
 
 value taken(draft& net, const value& tensor, std::size_t axis, const integers& places);
 value sliced(draft& net, const value& tensor, std::size_t axis, std::int64_t first, std::int64_t count = 1);
+// One place of an axis, without that axis.
+value picked(draft& net, const value& tensor, std::size_t axis, std::int64_t place);
+
+// Tensors of one shape, along a new axis.
+value stacked(draft& net, std::vector<value> parts, std::int64_t axis);
+
 value joined(draft& net, std::vector<value> parts, std::size_t axis);
 value padded(draft& net, const value& tensor, std::size_t axis, std::int64_t before, std::int64_t after,
              double filling);

@@ -1,4 +1,4 @@
-// What the user says about an ONNX model.
+// What the user says about a model.
 #pragma once
 
 #include <filesystem>
@@ -11,6 +11,8 @@ namespace ctnn::importer::onnx {
 struct options {
     std::vector<std::string> dimensions{}; // each NAME=LENGTH
     std::vector<std::string> state{};      // each INPUT=OUTPUT
+    std::vector<std::string> fixed{};      // each INPUT=VALUE
+    std::vector<std::string> chosen{};     // the tensors to give, in place of the model's outputs
 
     // CSV files with a row for each sample that the network must reproduce.
     std::filesystem::path inputs{};

@@ -11,6 +11,7 @@
 #include <bit>
 #include <cmath>
 #include <cstring>
+#include <functional>
 #include <utility>
 
 namespace ctnn::importer::onnx {
@@ -91,25 +92,20 @@ public:
 
     model read(const ::onnx::ModelProto& proto) {
         const auto& main = proto.graph();
+        result_.main = read_graph(main);
         result_.main.opset = own_opset(proto.opset_import(), 0);
-        result_.main.nodes = read_nodes(main.node());
-        for (const TensorProto& weight : main.initializer()) {
-            result_.weights[weight.name()] = attempt("tensor", weight.name(), [&] { return read_tensor(weight); });
-        }
-        for (const auto& sparse : main.sparse_initializer()) {
-            found_.add("sparse tensors are not supported", "tensor " + excerpt(sparse.values().name()));
-            result_.weights[sparse.values().name()] = std::nullopt;
-        }
+        result_.main.inputs.clear();
         for (const auto& input : main.input()) {
-            if (!result_.weights.contains(input.name())) {
-                result_.main.inputs.push_back(input.name());
-                if (const auto declared = attempt("input", input.name(), [&] { return read_input(input); })) {
-                    result_.inputs.push_back(*declared);
-                }
+            if (result_.main.weights.contains(input.name())) {
+                result_.inputs_with_defaults.insert(input.name());
+                continue;
+            }
+            result_.main.inputs.push_back(input.name());
+            if (const auto declared = attempt("input", input.name(), [&] { return read_input(input); }, at_once())) {
+                result_.inputs.push_back(*declared);
             }
         }
         for (const auto& output : main.output()) {
-            result_.main.outputs.push_back(output.name());
             const auto type = output.type().tensor_type().elem_type();
             if (type == TensorProto::FLOAT || type == TensorProto::DOUBLE) {
                 result_.floating_outputs.insert(output.name());
@@ -123,13 +119,19 @@ public:
     }
 
 private:
+    using reporting = std::function<void(const unreadable&)>;
+
+    reporting at_once() {
+        return [this](const unreadable& part) { found_.add(part.cause, part.place); };
+    }
+
     template <class Read>
-    auto attempt(const std::string& what, const std::string& name, Read read_part)
+    static auto attempt(const std::string& what, const std::string& name, Read read_part, const reporting& report)
         -> std::optional<decltype(read_part())> {
         try {
             return read_part();
         } catch (const refusal& fault) {
-            found_.add(fault.what(), fmt::format("{} {:?}", what, name.substr(0, 200)));
+            report({fault.what(), fmt::format("{} {:?}", what, name.substr(0, 200))});
             return std::nullopt;
         }
     }
@@ -222,31 +224,62 @@ private:
             added.inputs = {proto.input().begin(), proto.input().end()};
             added.outputs = {proto.output().begin(), proto.output().end()};
             for (const AttributeProto& attribute : proto.attribute()) {
-                if (attribute.ref_attr_name().empty()) {
-                    added.attributes[attribute.name()] =
-                        attempt(fmt::format("attribute {} of node", excerpt(attribute.name())), added.name,
-                                [&] { return read_attribute(attribute); });
-                } else {
-                    added.references[attribute.name()] = attribute.ref_attr_name();
-                }
+                add_attribute(added, attribute);
             }
         }
         return nodes;
     }
 
+    void add_attribute(node& owner, const AttributeProto& attribute) {
+        if (!attribute.ref_attr_name().empty()) {
+            owner.references[attribute.name()] = attribute.ref_attr_name();
+        } else if (attribute.type() == AttributeProto::GRAPH) {
+            const auto body = std::make_shared<const graph>(read_graph(attribute.g()));
+            owner.read_by_bodies.merge(tensors_read_by(*body));
+            owner.bodies[attribute.name()] = body;
+        } else {
+            owner.attributes[attribute.name()] = attempt(
+                fmt::format("attribute {} of node", excerpt(attribute.name())), owner.name,
+                [&] { return read_attribute(attribute); },
+                [&](const unreadable& part) { owner.unreadable_attributes.push_back(part); });
+        }
+    }
+
+    graph read_graph(const ::onnx::GraphProto& proto) {
+        graph result;
+        result.nodes = read_nodes(proto.node());
+        for (const auto& input : proto.input()) {
+            result.inputs.push_back(input.name());
+        }
+        for (const auto& output : proto.output()) {
+            result.outputs.push_back(output.name());
+        }
+        for (const TensorProto& weight : proto.initializer()) {
+            result.weights[weight.name()] = attempt(
+                "tensor", weight.name(), [&] { return read_tensor(weight); },
+                [&](const unreadable& part) { result.unreadable_weights[weight.name()] = part; });
+        }
+        for (const auto& sparse : proto.sparse_initializer()) {
+            const std::string& name = sparse.values().name();
+            result.weights[name] = std::nullopt;
+            result.unreadable_weights[name] = {"sparse tensors are not supported", "tensor " + excerpt(name)};
+        }
+        return result;
+    }
+
     graph read_function(const ::onnx::FunctionProto& proto) {
-        graph function{.inputs = {proto.input().begin(), proto.input().end()},
-                       .outputs = {proto.output().begin(), proto.output().end()},
-                       .nodes = read_nodes(proto.node()),
-                       .default_attributes = {},
-                       .opset = own_opset(proto.opset_import(), result_.main.opset)};
+        graph function;
+        function.inputs = {proto.input().begin(), proto.input().end()};
+        function.outputs = {proto.output().begin(), proto.output().end()};
+        function.nodes = read_nodes(proto.node());
+        function.opset = own_opset(proto.opset_import(), result_.main.opset);
         for (const std::string& bytes : fields_numbered(proto, function_attribute_defaults)) {
             AttributeProto attribute;
             if (!attribute.ParseFromString(bytes)) {
                 throw refusal("the function {} is corrupt", excerpt(proto.name()));
             }
             function.default_attributes[attribute.name()] =
-                attempt("function", proto.name(), [&] { return read_attribute(attribute); });
+                attempt("function", proto.name(), [&] { return read_attribute(attribute); }, at_once());
         }
         return function;
     }
@@ -257,9 +290,8 @@ private:
             throw refusal("sequences, maps and optional inputs are not supported");
         }
         declared_input input{proto.name(), element_of(tensor.elem_type()), {}};
-        if (!is_floating(input.type)) {
-            throw refusal("an input of type {} is not supported; a network takes float or double",
-                          type_name(tensor.elem_type()));
+        if (input.type == element::text) {
+            throw refusal("an input of type string is not supported; a network takes numbers");
         }
         if (!tensor.has_shape()) {
             throw refusal("the model does not state its shape");

@@ -14,8 +14,8 @@ namespace {
 operations all_operators() {
     operations all;
     for (const auto family :
-         {constant_operators, elementwise_operators, label_operators, linear_operators, normalizing_operators,
-          recurrent_operators, reducing_operators, shape_operators, window_operators}) {
+         {constant_operators, control_flow_operators, elementwise_operators, label_operators, linear_operators,
+          normalizing_operators, recurrent_operators, reducing_operators, shape_operators, window_operators}) {
         all.merge(family());
     }
     return all;
@@ -48,31 +48,36 @@ std::string attribute_fault(const operation& known, const std::string& name, con
 
 using maybe_values = std::vector<std::optional<value>>;
 
-// The names of one graph, or of one call of a function.
+// The names of one graph, of one call of a function, or of one run of a node's body.
 struct scope {
     const graph& body;
     named_values values;
     named_values attributes;
     std::set<std::string> omitted; // inputs of the function that its caller left out
+    std::int64_t opset = 0;
     std::size_t depth = 0;
+    const scope* outer = nullptr; // of a node's body
 };
+
+// A node's body was refused, and the cause is among the faults.
+struct body_refused {};
 
 class translator {
 public:
     translator(const model& source, draft& net, faults& found) : source_(source), net_(net), found_(found) {}
 
     maybe_values run(scope& here) {
-        std::set<std::string> read(here.body.outputs.begin(), here.body.outputs.end());
-        for (const node& step : here.body.nodes) {
-            read.insert(step.inputs.begin(), step.inputs.end());
-        }
-        read.erase("");
-        if (here.body.opset > newest_opset) { // Its operators may mean something else.
+        const std::set<std::string> read = tensors_read_by(here.body);
+        if (here.opset > newest_opset) { // Its operators may mean something else.
             found_.add(fmt::format("opset {} is newer than this version knows; export with opset {} or earlier",
-                                   here.body.opset, newest_opset));
+                                   here.opset, newest_opset));
         }
         for (const node& step : here.body.nodes) {
-            count(step.inputs, step.outputs, step.attributes.size() + step.references.size());
+            count(step.inputs, step.outputs,
+                  step.attributes.size() + step.references.size() + step.read_by_bodies.size());
+            for (const auto& [cause, place] : step.unreadable_attributes) {
+                found_.add(cause, place);
+            }
             maybe_values outputs =
                 source_.functions.contains(step.kind) ? run_function(step, here) : run_operator(step, here, read);
             outputs.resize(step.outputs.size());
@@ -102,27 +107,40 @@ private:
         }
         nodes_ += 1 + (letters / 4096) + (attributes / 64);
         if (nodes_ > most_nodes) {
-            throw refusal("with its functions written out, the model has more than the limit of {} nodes", most_nodes);
+            throw too_much_work(
+                "with its functions and loops written out, the model has more than the limit of {} nodes", most_nodes);
         }
     }
 
     std::optional<value> value_named(const std::string& name, const scope& here) {
-        if (!here.values.contains(name)) {
-            found_.add(fmt::format("the tensor {} is read before anything gives it", excerpt(name)));
-            return std::nullopt;
+        if (const auto known = here.values.find(name); known != here.values.end()) {
+            return known->second;
         }
-        return here.values.at(name);
+        if (const auto fault = here.body.unreadable_weights.find(name); fault != here.body.unreadable_weights.end()) {
+            found_.add(fault->second.cause, fault->second.place);
+        }
+        if (const auto weight = here.body.weights.find(name); weight != here.body.weights.end()) {
+            return weight->second;
+        }
+        if (here.outer != nullptr) {
+            return value_named(name, *here.outer);
+        }
+        found_.add(fmt::format("the tensor {} is read before anything gives it", excerpt(name)));
+        return std::nullopt;
     }
 
+    // The graph or function that all bodies around this place lie in.
+    static const scope& outermost(const scope& here) { return here.outer == nullptr ? here : outermost(*here.outer); }
+
     static bool is_omitted(const std::string& name, const scope& here) {
-        return name.empty() || here.omitted.contains(name);
+        return name.empty() || outermost(here).omitted.contains(name);
     }
 
     static named_values attributes_of(const node& step, const scope& here) {
         named_values attributes = step.attributes;
         for (const auto& [name, callers] : step.references) {
-            if (here.attributes.contains(callers)) {
-                attributes[name] = here.attributes.at(callers);
+            if (outermost(here).attributes.contains(callers)) {
+                attributes[name] = outermost(here).attributes.at(callers);
             }
         }
         return attributes;
@@ -137,7 +155,7 @@ private:
             throw refusal("the function {} is called with too many inputs or outputs", excerpt(step.kind));
         }
         count(function.inputs, function.outputs, function.default_attributes.size());
-        scope inner{function, {}, attributes_of(step, here), {}, here.depth + 1};
+        scope inner{function, {}, attributes_of(step, here), {}, function.opset, here.depth + 1};
         inner.attributes.insert(function.default_attributes.begin(), function.default_attributes.end());
         for (std::size_t i = 0; i < function.inputs.size(); ++i) {
             if (i >= step.inputs.size() || is_omitted(step.inputs[i], here)) {
@@ -147,6 +165,25 @@ private:
             }
         }
         return run(inner);
+    }
+
+    std::vector<value> run_body(const graph& body, const std::vector<value>& inputs, const scope& here) {
+        if (here.depth == most_call_depth) {
+            throw refusal("its body is nested deeper than the limit of {}", most_call_depth);
+        }
+        if (inputs.size() != body.inputs.size()) {
+            throw refusal("its body takes {} inputs, but is given {}", body.inputs.size(), inputs.size());
+        }
+        count(body.inputs, body.outputs, 0);
+        scope inner{body, {}, {}, {}, here.opset, here.depth + 1, &here};
+        for (std::size_t i = 0; i < inputs.size(); ++i) {
+            inner.values[body.inputs[i]] = inputs[i];
+        }
+        std::vector<value> outputs;
+        for (const std::optional<value>& output : run(inner)) {
+            outputs.push_back(output ? *output : throw body_refused{});
+        }
+        return outputs;
     }
 
     maybe_values run_operator(const node& step, const scope& here, const std::set<std::string>& read) {
@@ -163,7 +200,7 @@ private:
             is_ready = false;
         };
 
-        call op{net_, labels, unrolled, here.body.opset, {}, {}, {}};
+        call op{net_, labels, unrolled, here.opset, {}, {}, {}};
         if (op.opset < known.first_opset && !step.kind.starts_with("ai.onnx.ml.")) {
             report(
                 fmt::format("opset {} is not supported; export with opset {} or later", op.opset, known.first_opset));
@@ -178,6 +215,12 @@ private:
             is_ready &= given.has_value();
             op.attributes[name] = given.value_or(value{});
         }
+        for (const auto& entry : step.bodies) {
+            if (const std::string fault = attribute_fault(known, entry.first, std::nullopt); !fault.empty()) {
+                report(fault);
+            }
+            op.bodies[entry.first] = [&](const auto& inputs) { return run_body(*entry.second, inputs, here); };
+        }
         for (const std::string& name : step.inputs) {
             op.inputs.push_back(is_omitted(name, here) ? std::nullopt : value_named(name, here));
             is_ready &= is_omitted(name, here) || op.inputs.back();
@@ -187,6 +230,8 @@ private:
         }
         try {
             return is_ready ? outputs_of(step.kind, known, op) : maybe_values{};
+        } catch (const body_refused&) {
+            return {};
         } catch (const too_much_work&) {
             throw;
         } catch (const refusal& fault) {
@@ -215,8 +260,7 @@ private:
 
 translation translate(const model& source, const named_values& inputs, unrolled_state unrolled, draft& net,
                       faults& found) {
-    scope whole{source.main, source.weights, {}, {}};
-    whole.values.insert(inputs.begin(), inputs.end());
+    scope whole{source.main, inputs, {}, {}, source.main.opset};
     translator walk(source, net, found);
     walk.unrolled = std::move(unrolled);
     auto outputs = walk.run(whole);

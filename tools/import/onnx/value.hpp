@@ -3,22 +3,46 @@
 
 #include "shape.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <numeric>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace ctnn::importer::onnx {
 
-enum class element : std::uint8_t { float32, float64, int32, int64, truth, text };
+enum class element : std::uint8_t { float32, float64, int8, uint8, int16, uint16, int32, int64, truth, text };
 
 constexpr bool is_floating(element type) { return type == element::float32 || type == element::float64; }
-constexpr bool is_integer(element type) { return type == element::int32 || type == element::int64; }
+constexpr bool is_integer(element type) {
+    return !is_floating(type) && type != element::truth && type != element::text;
+}
 
-// Integers of the type lie from minus this up to, but not including, this.
-constexpr double integer_limit(element type) { return type == element::int32 ? 0x1p31 : 0x1p63; }
+// Integers of the type lie below this.
+constexpr double integer_limit(element type) {
+    switch (type) {
+    case element::truth: return 2;
+    case element::int8: return 0x1p7;
+    case element::uint8: return 0x1p8;
+    case element::int16: return 0x1p15;
+    case element::uint16: return 0x1p16;
+    case element::int32: return 0x1p31;
+    default: return 0x1p63;
+    }
+}
+
+constexpr double lowest_integer(element type) {
+    return type == element::truth || type == element::uint8 || type == element::uint16 ? 0 : -integer_limit(type);
+}
+
+inline bool can_hold(element type, double number) {
+    return is_floating(type) ||
+           (number == std::trunc(number) && number >= lowest_integer(type) && number < integer_limit(type));
+}
 
 // A double holds every float exactly, and every integer that can be a length or an index.
 using numbers = std::shared_ptr<const std::vector<double>>;
@@ -39,6 +63,12 @@ struct value {
 };
 
 inline numbers shared(std::vector<double> list) { return std::make_shared<const std::vector<double>>(std::move(list)); }
+
+// No number of a constant, and no integer or truth that a layer gives, is larger in size.
+inline double largest_size(const value& tensor) {
+    const auto larger = [](double most, double number) { return std::max(most, std::abs(number)); };
+    return tensor.data ? std::accumulate(tensor.data->begin(), tensor.data->end(), 0.0, larger) : tensor.bound;
+}
 
 inline bool all_equal(const numbers& data, double wanted) {
     if (!data) {

@@ -4,21 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
 namespace ctnn::importer::onnx {
 namespace {
 
 // The largest size that an input can have, or 0 if it is omitted.
-double bound_of(const call& op, std::size_t input) {
-    if (!op.has(input)) {
-        return 0;
-    }
-    const value& x = op.tensor(input);
-    return x.data ? std::accumulate(x.data->begin(), x.data->end(), 0.0,
-                                    [](double most, double number) { return std::max(most, std::abs(number)); })
-                  : x.bound;
-}
+double bound_of(const call& op, std::size_t input) { return op.has(input) ? largest_size(op.tensor(input)) : 0; }
 
 // Each of these bounds the output `y`, and every number on the way to it.
 using bounding = double (*)(const call&, const value& y);
@@ -161,7 +152,8 @@ results integer_results(const std::string& kind, const operation& known, const c
 results by_element_type(const std::string& kind, const operation& known, const call& op) {
     const std::size_t typed_input = kind == "Where" ? 1 : 0;
     const element type = op.has(typed_input) ? op.any(typed_input).type : op.net.floating();
-    const bool chooses_its_type = is_one_of(kind, {"ArgMax", "ArgMin", "Cast", "CastLike", "Shape", "Size"});
+    const bool chooses_its_type =
+        !op.bodies.empty() || is_one_of(kind, {"ArgMax", "ArgMin", "Cast", "CastLike", "Shape", "Size"});
     const bool looks_up_labels = kind == "ai.onnx.ml.ArrayFeatureExtractor" && !op.any(1).data;
     if (is_floating(type) || type == element::text || chooses_its_type || looks_up_labels) {
         return known.translate(op);

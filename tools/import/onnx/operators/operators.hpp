@@ -27,6 +27,7 @@ struct operation {
 using operations = std::map<std::string, operation>;
 
 operations constant_operators();
+operations control_flow_operators();
 operations elementwise_operators();
 operations label_operators();
 operations linear_operators();

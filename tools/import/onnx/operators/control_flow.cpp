@@ -1,0 +1,144 @@
+// If, Loop and Scan. A network has no branches, so what they decide must be known at import: an If becomes the branch
+// that it takes, and a loop is written out.
+#include "operators.hpp"
+
+#include <algorithm>
+#include <span>
+
+namespace ctnn::importer::onnx {
+namespace {
+
+std::vector<value> run_body(const call& op, const std::string& name, const std::vector<value>& inputs) {
+    if (!op.bodies.contains(name)) {
+        throw refusal("its {} is missing", name);
+    }
+    return op.bodies.at(name)(inputs);
+}
+
+bool holds(const value& condition) {
+    if (!condition.data) {
+        throw refusal("its condition depends on the network's input; if that is a switch, pass --fix INPUT=VALUE");
+    }
+    if (condition.size() != 1) {
+        throw refusal("its condition is {}, but must be one truth", shown(condition.dims));
+    }
+    return condition.at(0) != 0;
+}
+
+results branch(const call& op) {
+    results outputs;
+    for (value& output : run_body(op, holds(op.tensor(0)) ? "then_branch" : "else_branch", {})) {
+        outputs.push_back(std::move(output));
+    }
+    return outputs;
+}
+
+// What a loop hands from each turn to the next, and what it collects from every turn.
+class loop_outputs {
+public:
+    loop_outputs(const call& op, std::size_t first_input, std::size_t end) : op_(op) {
+        for (std::size_t input = first_input; input < end; ++input) {
+            carried_.push_back(op.any(input));
+        }
+        if (op.is_read.size() < carried_.size()) {
+            throw refusal("it carries {} tensors, but has {} outputs", carried_.size(), op.is_read.size());
+        }
+        collected_.resize(op.is_read.size() - carried_.size());
+    }
+
+    [[nodiscard]] const std::vector<value>& carried() const { return carried_; }
+
+    void take(std::span<const value> turn) {
+        if (turn.size() != op_.is_read.size()) {
+            throw refusal("its body gives {} tensors for its {} outputs", turn.size(), op_.is_read.size());
+        }
+        std::ranges::copy(turn.first(carried_.size()), carried_.begin());
+        for (std::size_t i = 0; i < collected_.size(); ++i) {
+            collected_[i].push_back(turn[carried_.size() + i]);
+        }
+    }
+
+    // Each collection is stacked along a new axis, in the order of the turns or against it.
+    results finished(const integers& axes, const integers& backwards) {
+        results outputs;
+        outputs.assign(carried_.begin(), carried_.end());
+        for (std::size_t i = 0; i < collected_.size(); ++i) {
+            if (i < backwards.size() && backwards[i] != 0) {
+                std::ranges::reverse(collected_[i]);
+            }
+            const bool is_read = op_.is_read[outputs.size()];
+            if (is_read && collected_[i].empty()) {
+                throw refusal("a loop that never runs is not supported");
+            }
+            outputs.push_back(is_read ? stacked(op_.net, collected_[i], i < axes.size() ? axes[i] : 0) : value{});
+        }
+        return outputs;
+    }
+
+private:
+    const call& op_;
+    std::vector<value> carried_;
+    std::vector<std::vector<value>> collected_;
+};
+
+results loop(const call& op) {
+    loop_outputs outputs(op, 2, op.inputs.size());
+    value goes_on = op.has(1) ? op.tensor(1) : value{.type = element::truth, .data = shared({1})};
+    for (double turn = 0; (!op.has(0) || turn < op.real("turns", 0, 0)) && (!op.has(1) || holds(goes_on)); ++turn) {
+        std::vector<value> inputs{value{.data = shared({turn})}, goes_on};
+        inputs.insert(inputs.end(), outputs.carried().begin(), outputs.carried().end());
+        const std::vector<value> given = run_body(op, "body", inputs);
+        if (given.empty()) {
+            throw refusal("its body gives no condition");
+        }
+        goes_on = given[0];
+        outputs.take(std::span(given).subspan(1));
+        if (!op.has(1) && goes_on.data && !holds(goes_on)) { // ONNX's text goes on, and ONNX Runtime stops.
+            throw refusal("its body ends the loop, but it has no first condition; runtimes disagree on that");
+        }
+    }
+    return outputs.finished({}, {});
+}
+
+results scan(const call& op) {
+    const auto count = static_cast<std::size_t>(op.integer("num_scan_inputs"));
+    if (count < 1 || count > op.inputs.size()) {
+        throw refusal("its num_scan_inputs must be from 1 to {}", op.inputs.size());
+    }
+    const std::size_t first = op.inputs.size() - count;
+    const integers axes = op.list("scan_input_axes", integers(count, 0));
+    const integers backwards = op.list("scan_input_directions", integers(count, 0));
+    if (axes.size() != count || backwards.size() != count) {
+        throw refusal("it needs an axis and a direction for each input that it scans");
+    }
+    loop_outputs outputs(op, 0, first);
+    const std::int64_t turns = op.tensor(first).dims[axis_among(axes[0], op.tensor(first).rank())];
+    for (std::int64_t turn = 0; turn < turns; ++turn) {
+        std::vector<value> inputs = outputs.carried();
+        for (std::size_t i = 0; i < count; ++i) {
+            const value& sequence = op.tensor(first + i);
+            const std::size_t axis = axis_among(axes[i], sequence.rank());
+            if (sequence.dims[axis] != turns) {
+                throw refusal("the inputs that it scans differ in length");
+            }
+            inputs.push_back(picked(op.net, sequence, axis, backwards[i] != 0 ? turns - 1 - turn : turn));
+        }
+        outputs.take(run_body(op, "body", inputs));
+    }
+    return outputs.finished(op.list("scan_output_axes", {}), op.list("scan_output_directions", {}));
+}
+
+} // namespace
+
+operations control_flow_operators() {
+    return {
+        {"If", {1, "else_branch then_branch", branch}},
+        {"Loop", {any_number, "body", loop}},
+        {"Scan",
+         {any_number,
+          "body num_scan_inputs scan_input_axes scan_input_directions scan_output_axes scan_output_directions", scan,
+          9}},
+    };
+}
+
+} // namespace ctnn::importer::onnx
