@@ -13,6 +13,7 @@
 
 #include <array>
 #include <cstddef>
+#include <type_traits>
 
 namespace ctnn {
 namespace detail::inline CTNN_TARGET {
@@ -92,6 +93,8 @@ struct combine {
         static constexpr auto form = [] {
             if constexpr (detail::weighted_sum<Operation>) {
                 return forms::sum{Operation::right_weight};
+            } else if constexpr (std::is_same_v<Operation, detail::multiplication>) {
+                return forms::product{};
             } else {
                 return forms::other{};
             }

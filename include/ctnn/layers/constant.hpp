@@ -35,6 +35,20 @@ struct holding_constant : layer_defaults {
     }
 };
 
+/// How many neighbours in `wider` share one number of `shape`. It is 0 unless those numbers then come in turn.
+constexpr std::size_t channel_stride(const tensor_shape& shape, const tensor_shape& wider) {
+    std::size_t stride = 1;
+    std::size_t length = 1;
+    for (int axis = -1; length < shape.size(); --axis) {
+        if (shape.along(axis) == wider.along(axis)) {
+            length *= shape.along(axis);
+        } else {
+            stride *= length == 1 ? wider.along(axis) : 0;
+        }
+    }
+    return stride;
+}
+
 /// `Neutral` leaves the input as it is, and so is where training starts.
 template <class Operation, int Neutral, tensor_shape Shape>
 struct with_constant {
@@ -50,10 +64,10 @@ struct with_constant {
             return {.axis = !Shape.has_axis(axis) || Shape.along(axis) == 1 ? axis : 0};
         }
 
-        /// With a constant for each feature, which is how imported models normalise.
+        /// With a constant for each feature or channel, which is how imported models normalise.
         static constexpr auto form = [] {
-            if constexpr (Shape.rank == 1 && In.size() == output.size()) {
-                return forms::scaling{Shape.size(), 1};
+            if constexpr (In.size() == output.size() && channel_stride(Shape, output) != 0) {
+                return forms::scaling{Shape.size(), channel_stride(Shape, output)};
             } else {
                 return forms::other{};
             }

@@ -38,7 +38,38 @@ struct sum {
     double right_weight;
 };
 
-/// A softmax over each line of `length` numbers that lie `stride` apart.
+/// a b, where the shapes broadcast.
+struct product {};
+
+/// The output (i, j, ...) is the input number `first + i stride[0] + j stride[1] + ...`.
+struct strided {
+    std::ptrdiff_t first;
+    std::ptrdiff_t stride[tensor_shape::max_rank];
+};
+
+/// x begins `before` places along `axis`, and the rest of y is `value`.
+struct padding {
+    int axis;
+    std::size_t before;
+    double value;
+};
+
+/// The tensors that it reads, end to end along `axis`.
+struct joining {
+    int axis;
+};
+
+/// The mean of each line of `length` numbers that lie `stride` apart.
+struct mean {
+    std::size_t length, stride;
+};
+
+/// The largest of each such line.
+struct maximum {
+    std::size_t length, stride;
+};
+
+/// A softmax over each such line.
 struct softmax {
     std::size_t length, stride;
 };

@@ -4,6 +4,7 @@
 
 #include <ctnn/definitions/views.hpp>
 #include <ctnn/layers/bounds.hpp>
+#include <ctnn/layers/forms.hpp>
 #include <ctnn/layers/layer.hpp>
 
 #include <cstddef>
@@ -27,6 +28,7 @@ struct joining<T, Axis, std::index_sequence<I...>, In...> : layer_defaults {
                                                  meta::require(In.with(Axis, 1) == output.with(Axis, 1), "cannot join ",
                                                                shapes[0], " and ", In, " along axis ", Axis));
     static constexpr bool only_moves = true;
+    static constexpr forms::joining form{Axis};
 
     static constexpr timing along_time(int axis) { return unless_along(output, Axis, axis); }
 

@@ -43,6 +43,8 @@ template <view View>
 struct viewing : layer_defaults {
     static constexpr tensor_shape output = View.shape;
     static constexpr bool only_moves = true;
+    static constexpr forms::strided form{
+        View.first, {View.stride[0], View.stride[1], View.stride[2], View.stride[3], View.stride[4], View.stride[5]}};
 
     static constexpr void forward(const auto& /*table*/, auto& y, const auto& x) { read_through<View>(y, x); }
 
@@ -159,6 +161,13 @@ struct pick {
     template <math::scalar T, tensor_shape In>
     struct on : slice<Axis, Place, Place == -1 ? to_end : Place + 1>::template on<T, In> {
         static constexpr tensor_shape output = In.without(Axis);
+        static constexpr forms::strided form = [] {
+            forms::strided kept = slice < Axis, Place, Place == -1 ? to_end : Place + 1 > ::template on<T, In>::form;
+            for (std::size_t i = In.position(Axis); i + 1 < In.rank; ++i) {
+                kept.stride[i] = kept.stride[i + 1];
+            }
+            return kept;
+        }();
         using built_in = on;
 
         static constexpr timing along_time(int axis) {
@@ -193,6 +202,7 @@ struct pad {
         static constexpr meta::sentence complaint = In.require_axis(Axis);
         static constexpr tensor_shape output = In.with(Axis, Before + In.along(Axis) + After);
         static constexpr bool only_moves = true;
+        static constexpr forms::padding form{Axis, Before, static_cast<T>(Value)};
         using built_in = on;
         static constexpr detail::view inside = detail::range_view(output, Axis, Before, In.along(Axis));
 

@@ -4,17 +4,19 @@
 
 #include <ctnn/layers/bounds.hpp>
 #include <ctnn/layers/choices.hpp>
+#include <ctnn/layers/forms.hpp>
 #include <ctnn/layers/layer.hpp>
 #include <ctnn/layers/linewise.hpp>
 #include <ctnn/math/matrix.hpp>
 
 #include <cstddef>
+#include <type_traits>
 
 namespace ctnn {
 namespace detail::inline CTNN_TARGET {
 
 /// `Line` has `forward(x)`, which returns one number, `backward(dy, x)`, which returns dx, and `bounds(x)`.
-template <class Line, int Axis>
+template <class Line, int Axis, class Form = forms::other>
 struct reduction {
     template <math::scalar T, tensor_shape In>
     struct on : layer_defaults {
@@ -25,6 +27,14 @@ struct reduction {
         static constexpr std::size_t multiply_adds = In.size();
         static constexpr std::size_t scratch = lines::scratch;
         using scratch_space = typename lines::room;
+
+        static constexpr Form form = [] {
+            if constexpr (std::is_empty_v<Form>) {
+                return Form{};
+            } else {
+                return Form{In.along(Axis), In.after(Axis)};
+            }
+        }();
 
         static constexpr timing along_time(int axis) { return unless_along(In, Axis, axis); }
 
@@ -149,10 +159,10 @@ template <int Axis>
 struct sum_along : detail::reduction<detail::sum_line<false>, Axis> {};
 
 template <int Axis>
-struct mean_along : detail::reduction<detail::sum_line<true>, Axis> {};
+struct mean_along : detail::reduction<detail::sum_line<true>, Axis, forms::mean> {};
 
 template <int Axis>
-struct max_along : detail::reduction<detail::extreme_line<true>, Axis> {};
+struct max_along : detail::reduction<detail::extreme_line<true>, Axis, forms::maximum> {};
 
 template <int Axis>
 struct min_along : detail::reduction<detail::extreme_line<false>, Axis> {};

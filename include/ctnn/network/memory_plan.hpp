@@ -23,19 +23,32 @@ public:
     std::array<memory_needs, Count> offsets{};
     std::size_t bytes = 0;
 
-    /// Puts each in the first gap that holds it.
+    /// Puts each in the first gap that holds it. If that leaves holes, it tries using both ends of the buffer.
     constexpr memory_plan(const std::array<memory_needs, Count>& needs,
                           const std::array<std::size_t, Count>& last_reader, std::size_t alignment) {
-        occupied live;
+        const std::size_t most_in_use = place(needs, last_reader, alignment, 0);
+        if (bytes > most_in_use + alignment) {
+            memory_plan from_both_ends = *this;
+            from_both_ends.place(needs, last_reader, alignment, most_in_use);
+            *this = from_both_ends.bytes < bytes ? from_both_ends : *this;
+        }
+    }
+
+private:
+    /// Returns the most bytes that are in use at once.
+    constexpr std::size_t place(const std::array<memory_needs, Count>& needs,
+                                const std::array<std::size_t, Count>& last_reader, std::size_t alignment,
+                                std::size_t top) {
+        occupied live{.top = top};
         for (std::size_t i = 0; i < Count; ++i) {
             live.release_before(i);
             offsets[i].result = live.claim(needs[i].result, alignment, last_reader[i] > i ? last_reader[i] : i);
             offsets[i].scratch = live.claim(needs[i].scratch, kernels::scratch_alignment, i);
         }
         bytes = live.peak;
+        return live.most_in_use;
     }
 
-private:
     struct occupied {
         struct block {
             std::size_t first, end, last_use;
@@ -43,6 +56,8 @@ private:
         block blocks[Count + 1]{}; ///< In order of place.
         std::size_t count = 0;
         std::size_t peak = 0;
+        std::size_t most_in_use = 0;
+        std::size_t top = 0; ///< What does not fit at the bottom ends here, if it can.
 
         constexpr void release_before(std::size_t layer) {
             std::size_t kept = 0;
@@ -63,6 +78,16 @@ private:
             for (; place < count && first + size > blocks[place].first; ++place) {
                 first = (blocks[place].end + alignment - 1) / alignment * alignment;
             }
+            const std::size_t at_top = top < size ? 0 : (top - size + alignment - 1) / alignment * alignment;
+            if (first != 0 && at_top >= blocks[count - 1].end) {
+                first = at_top;
+                place = count;
+            }
+            std::size_t in_use = size;
+            for (std::size_t k = 0; k < count; ++k) {
+                in_use += (blocks[k].end - blocks[k].first + alignment - 1) / alignment * alignment;
+            }
+            most_in_use = in_use > most_in_use ? in_use : most_in_use;
             for (std::size_t k = count++; k > place; --k) {
                 blocks[k] = blocks[k - 1];
             }
