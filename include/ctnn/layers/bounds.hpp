@@ -34,6 +34,55 @@
 #include <ctnn/math/matrix.hpp>
 
 #include <cstddef>
+#include <cstdint>
+
+namespace ctnn {
+
+/// One number in the circuit that a network becomes for the prover.
+using neuron_id = std::uint32_t;
+
+/// At least the room that some operations take in that circuit.
+struct circuit_size {
+    std::size_t neurons = 0, terms = 0;
+    std::size_t weights = 0, sides = 0, widest = 0, lanes = 0; ///< Of the matrices.
+
+    /// `count` operations that each read at most `terms` numbers.
+    static constexpr circuit_size sums(std::size_t count, std::size_t terms) { return {count, count * terms}; }
+
+    /// A matrix that is applied `uses` times. It is stored both ways, with rows padded to a multiple of 8.
+    static constexpr circuit_size matrix(std::size_t inputs, std::size_t outputs, std::size_t uses) {
+        const std::size_t rows = (inputs + 7) / 8 * 8;
+        const std::size_t columns = (outputs + 7) / 8 * 8;
+        return {.neurons = uses * outputs,
+                .terms = uses * inputs,
+                .weights = (inputs * columns) + (outputs * rows),
+                .sides = inputs + outputs,
+                .widest = rows > columns ? rows : columns,
+                .lanes = outputs};
+    }
+
+    friend constexpr circuit_size operator+(const circuit_size& a, const circuit_size& b) {
+        return {a.neurons + b.neurons,
+                a.terms + b.terms,
+                a.weights + b.weights,
+                a.sides + b.sides,
+                a.widest > b.widest ? a.widest : b.widest,
+                a.lanes > b.lanes ? a.lanes : b.lanes};
+    }
+
+    friend constexpr circuit_size operator*(std::size_t count, const circuit_size& a) {
+        return {count * a.neurons, count * a.terms, count * a.weights, count * a.sides, a.widest, a.lanes};
+    }
+};
+
+/// How far a computed sum can be from the real sum of its terms.
+struct sum_error {
+    std::size_t roundings = 0; ///< The most that one term passes through.
+    double headroom = 1;       ///< By what factor a running total can exceed the sum of the terms' sizes.
+    double noise = 0;          ///< It may be off by this much more.
+};
+
+} // namespace ctnn
 
 namespace ctnn::math::inline CTNN_TARGET {
 

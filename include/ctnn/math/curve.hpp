@@ -31,6 +31,9 @@ struct curve {
     double factor = 0; ///< The formula multiplies z by this, so the product must not overflow though f would not.
 };
 
+/// As a curvature, it says that no line is worth finding.
+inline constexpr double too_curved = 0x1p100;
+
 struct line {
     double slope, offset;
 
