@@ -44,6 +44,7 @@ function(check_include header part included)
         elseif(part MATCHES "^(definitions|kernels)$" AND other STREQUAL "layers" AND NOT included IN_LIST layer_geometry)
             message(SEND_ERROR " ${header} includes ${included}, but an operation may know no layer")
         endif()
+    elseif(header STREQUAL "prove/deadline.hpp" AND included STREQUAL "ctime") # Only where there is an operating system.
     elseif(NOT (part STREQUAL "io" OR included IN_LIST freestanding OR included MATCHES "^boost/hana/"))
         message(SEND_ERROR " ${header} includes ${included}, but only io may use a hosted header")
     endif()

@@ -24,6 +24,10 @@ struct extreme {
     static constexpr auto bounds = [](const auto& a, const auto& b) {
         return Largest ? math::largest_of(a, b) : -math::largest_of(-a, -b);
     };
+    static constexpr circuit_size operations = circuit_size::sums(2, 3);
+    static constexpr neuron_id listed(auto& circuit, neuron_id a, neuron_id b) {
+        return circuit.extreme(Largest, a, b);
+    }
 };
 
 template <bool OrEqual>

@@ -34,6 +34,7 @@ struct scaled {
     };
     static constexpr math::curve bounds{
         .curvature = 0, .rising = Factor >= 0, .error_floor = math::absolute(Offset), .factor = Factor};
+    static constexpr math::line straight{Factor, Offset};
     using built_in = scaled;
 };
 
@@ -61,6 +62,11 @@ struct reciprocal {
     static constexpr math::interval<T> bounds(const math::interval<T>& z) {
         return T(1) / z;
     }
+    static constexpr math::curve curve_on(const math::range& z) {
+        const double nearest = math::smaller(math::absolute(z.lower), math::absolute(z.upper));
+        return {.curvature = nearest > 0x1p-30 ? 2.001 / nearest / nearest / nearest : math::too_curved,
+                .error_floor = 0};
+    }
     using built_in = reciprocal;
 };
 
@@ -71,6 +77,11 @@ struct sqrt_ {
     template <class T>
     static constexpr math::interval<T> bounds(const math::interval<T>& z) {
         return math::sqrt_of(z);
+    }
+    static constexpr math::curve curve_on(const math::range& z) {
+        return {.curvature = z.lower > 0x1p-60 ? 0.251 / z.lower / math::sqrt(z.lower) : math::too_curved,
+                .rising = true,
+                .error_floor = 0};
     }
     using built_in = sqrt_;
 };
@@ -84,6 +95,9 @@ struct exp_ {
         const auto y = detail::between_ends(forward, z).widened(16 * math::precision<T>::epsilon);
         return y.is_bounded() ? math::interval<T>(math::larger(y.lower, 0), y.upper) : y;
     }
+    static constexpr math::curve curve_on(const math::range& z) {
+        return {.curvature = 1.001 * math::exp(math::larger(z.upper, -80)), .rising = true, .error_floor = 0};
+    }
     using built_in = exp_;
 };
 
@@ -95,6 +109,9 @@ struct log_ {
     static constexpr math::interval<T> bounds(const math::interval<T>& z) {
         constexpr double error = 16 * math::precision<T>::epsilon;
         return z.lower > 0 ? detail::between_ends(forward, z).widened(error, error) : math::interval<T>::anything();
+    }
+    static constexpr math::curve curve_on(const math::range& z) {
+        return {.curvature = z.lower > 0x1p-45 ? 1.001 / z.lower / z.lower : math::too_curved, .rising = true};
     }
     using built_in = log_;
 };
