@@ -15,6 +15,10 @@
 #include <cstddef>
 #include <type_traits>
 
+namespace ctnn::meta::inline CTNN_TARGET::members {
+CTNN_DETAIL_MEMBER(takes_blocks);
+}
+
 namespace ctnn {
 namespace detail::inline CTNN_TARGET {
 
@@ -152,6 +156,10 @@ concept stateful = Node::layer::state_size > 0 &&
 /// Its state begins as the tensors that it reads after the first, by `restart(state, those...)`.
 template <class Node>
 concept restarts = stateful<Node> && requires { &Node::layer::restart; };
+
+/// It is faster on a block of a stream's steps than on each, by `forward_block(space, table, y, x, steps, state...)`.
+template <class Node>
+concept takes_blocks = Node::layer::takes_blocks && detail::states_constant<Node, meta::members::takes_blocks>;
 
 // Bounds and linear forms, which layers/bounds.hpp describes
 

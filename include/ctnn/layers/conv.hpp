@@ -10,10 +10,12 @@
 #include <ctnn/layers/conv_stream.hpp>
 #include <ctnn/layers/forms.hpp>
 #include <ctnn/layers/window.hpp>
+#include <ctnn/layers/window_stream.hpp>
 #include <ctnn/meta/boxed.hpp>
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 namespace ctnn {
 
@@ -21,6 +23,9 @@ namespace ctnn {
 template <std::size_t Filters, sliding Window, concepts::activation Activation = linear, std::size_t Groups = 1>
     requires(Groups > 0)
 struct conv {
+    template <sliding Other>
+    using with_window = conv<Filters, Other, Activation, Groups>;
+
     template <math::scalar T, tensor_shape In>
     struct on : activated_layer<Activation> {
         using built_in = on;
@@ -66,20 +71,12 @@ struct conv {
             definitions::convolution_gradient<sizes>(table, gradient, deltas.value, x, dx);
         }
 
-        /// Any axis that the window slides along can be time, unless a stride changes the rate.
-        static constexpr timing along_time(int axis) {
-            if (In.position(axis) == 0) {
-                return {};
-            }
-            const auto& slid = sizes::window.axes[In.position(axis) - 1];
-            return {.axis = slid.stride == 1 ? axis : 0,
-                    .zeros_before = slid.before,
-                    .added_after = slid.after,
-                    .span = slid.padded_place(0, slid.size - 1) + 1};
-        }
+        static constexpr timing along_time(int axis) { return detail::window_timing(In, sizes::window, axis, true); }
 
-        template <int Axis>
-        using one_step = detail::conv_stream<sizes, Activation, In.position(Axis)>;
+        template <int Axis, class Any = detail::window_stream<sizes, with_window, Axis>>
+        using one_step =
+            std::conditional_t<In.rank == 2, detail::conv_stream<Filters, Activation, Groups, Any::taps, Any::dilation>,
+                               typename Any::type>;
 
         static constexpr std::size_t terms = inputs;
         static constexpr std::size_t roundings = math::affine_roundings(inputs);

@@ -20,10 +20,13 @@ struct gru_cell {
     static constexpr std::size_t gates = 3;
     static constexpr std::size_t states = 1;
 
+    template <std::size_t Other>
+    using of_width = gru_cell<Other>;
+
     /// Of r, z and n, by number.
     static constexpr auto gate(auto& all, std::size_t which) { return math::stretch<Width>(all, which * Width); }
 
-    static constexpr void step(auto& h, auto& from_input, const auto& from_state) {
+    CTNN_DETAIL_FLATTEN static constexpr void step(auto& h, auto& from_input, const auto& from_state) {
         const auto candidate = [](const auto& in, const auto& r, const auto& recalled)
                                    CTNN_DETAIL_FLATTEN { return math::tanh(in + r * recalled); };
         const auto blend = [](const auto& z, const auto& n, const auto& old) { return (1 - z) * n + z * old; };

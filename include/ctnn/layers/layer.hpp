@@ -69,6 +69,8 @@ struct timing {
     std::size_t dropped_first = 0, dropped_last = 0;
     bool ends_sequence = false; ///< Only the last of the remaining steps is kept.
     bool copies = false;        ///< The steps that it keeps are passed on as they are.
+    bool changes_rate = false;  ///< Why `axis` is 0, if it gives fewer or more steps than it takes.
+    double padding = 0;         ///< What a layer that `copies` puts before the first step, in place of zeros.
 };
 
 /// For a layer that treats the steps alike, along any axis but the one that it works on.

@@ -19,6 +19,9 @@ struct lstm_cell {
     static constexpr std::size_t gates = 4;
     static constexpr std::size_t states = 2;
 
+    template <std::size_t Other>
+    using of_width = lstm_cell<Other>;
+
     /// Of i, f, g and o, by number. A state has the two parts h and c.
     static constexpr auto part(auto& all, std::size_t which) { return math::stretch<Width>(all, which * Width); }
 
@@ -27,7 +30,7 @@ struct lstm_cell {
     };
 
     /// Each gate takes the place of its sum, where the backward step finds it.
-    static constexpr void step(auto& state, auto& sums, const auto& from_state) {
+    CTNN_DETAIL_FLATTEN static constexpr void step(auto& state, auto& sums, const auto& from_state) {
         const auto candidate = [](const auto& a, const auto& b) CTNN_DETAIL_FLATTEN { return math::tanh(a + b); };
         const auto shown = [](const auto& o, const auto& c) CTNN_DETAIL_FLATTEN { return o * math::tanh(c); };
         math::map(part(sums, 0), opened_gate, part(sums, 0), part(from_state, 0));

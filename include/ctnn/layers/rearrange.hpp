@@ -20,9 +20,9 @@ struct reshaping : layer_defaults {
     static constexpr bool only_moves = true;
     static constexpr forms::reshape form{};
 
-    /// Time goes to the axis that has the same numbers before and after it. A lone step may lose its axis.
+    /// Time goes to the axis that has the same numbers before and after it. A lone step loses its axis.
     static constexpr timing along_time(int axis) {
-        for (int to = -static_cast<int>(Out.rank); to < 0; ++to) {
+        for (int to = -static_cast<int>(Out.rank); to < 0 && In.along(axis) > 1; ++to) {
             if (Out.along(to) == In.along(axis) && Out.after(to) == In.after(axis)) {
                 return {.axis = to, .copies = true};
             }
@@ -113,14 +113,19 @@ struct transpose {
         using built_in = on;
 
         static constexpr timing along_time(int axis) {
+            timing moved{.copies = true}; // Unless the axes within a step change their order.
             int to = -static_cast<int>(In.rank);
+            std::size_t latest = 0;
             for (const int was : {Axis...}) {
                 if (In.position(was) == In.position(axis)) {
-                    break;
+                    moved.axis = to;
+                } else if (In.along(was) > 1) {
+                    moved.copies = moved.copies && In.position(was) >= latest;
+                    latest = In.position(was);
                 }
                 ++to;
             }
-            return {to};
+            return moved;
         }
     };
 };
@@ -150,7 +155,8 @@ struct slice {
                     .dropped_first = ends ? 0 : first,
                     .dropped_last = In.along(Axis) - first - kept,
                     .ends_sequence = ends,
-                    .copies = true};
+                    .copies = true,
+                    .changes_rate = Step > 1};
         }
     };
 };
@@ -210,10 +216,11 @@ struct pad {
             if (In.position(axis) != In.position(Axis)) {
                 return {axis};
             }
-            return {.axis = Before == 0 || Value == 0 ? axis : 0,
+            return {.axis = axis,
                     .zeros_before = Before,
                     .added_after = After,
-                    .copies = true};
+                    .copies = true,
+                    .padding = static_cast<double>(Value)};
         }
 
         static constexpr void forward(const auto& /*table*/, auto& y, const auto& x) {

@@ -10,8 +10,13 @@
 // `step_back` gets the state before the step. It replaces both sums by their gradients, and the gradient of the state
 // after by that of the state before, apart from what flows through U.
 // For the prover a cell has `step_bounds`, which is `step` on intervals.
+//
+// A built-in cell that needs more of the table than those two sums has its own `parameters`. It has `step_with`, for
+// numbers and intervals, and `step_back_with`, which take the table first.
 #pragma once
 
+#include <ctnn/kernels/steps.hpp>
+#include <ctnn/layers/activation.hpp>
 #include <ctnn/layers/bounds.hpp>
 #include <ctnn/layers/layer.hpp>
 #include <ctnn/math/exponential.hpp>
@@ -46,6 +51,29 @@ namespace detail::inline CTNN_TARGET {
 inline constexpr auto opened_gate = [](const auto& from_input, const auto& from_state)
                                         CTNN_DETAIL_FLATTEN { return math::sigmoid(from_input + from_state); };
 
+/// The gradient of an activation's input z, by whichever derivative it offers.
+template <class Activation>
+inline constexpr auto back_through = [](const auto& dy, const auto& z) {
+    if constexpr (activated_layer<Activation>::needs_sums) {
+        return Activation::backward(dy, z);
+    } else {
+        return Activation::backward_from_output(dy, Activation::forward(z));
+    }
+};
+
+template <class Cell>
+concept reads_table = meta::built_in<Cell> && requires { typename Cell::template parameters<float, 1>; };
+
+template <class Cell, class T, std::size_t Inputs, std::size_t Width>
+struct parameters_of_cell {
+    using type = recurrent_parameters<T, Cell::gates * Width, Inputs, Width>;
+};
+
+template <reads_table Cell, class T, std::size_t Inputs, std::size_t Width>
+struct parameters_of_cell<Cell, T, Inputs, Width> {
+    using type = typename Cell::template parameters<T, Inputs>;
+};
+
 } // namespace detail::inline CTNN_TARGET
 
 /// Takes steps x features, and gives steps x `Shown`: h, or more of the state. The state begins as zeros.
@@ -63,10 +91,11 @@ struct recurrent {
              meta::require(Initial.size() == state_size, "its first state has ",
                            meta::counted{Initial.size(), "number"}, " but needs ", state_size));
         static constexpr tensor_shape output = In.with(-1, Shown);
-        using parameters = recurrent_parameters<T, neurons, inputs, Width>;
+        using parameters = typename detail::parameters_of_cell<Cell, T, inputs, Width>::type;
         static constexpr std::size_t multiply_adds = steps * neurons * (inputs + Width);
-        static constexpr std::size_t scratch = (2 * neurons) + state_size + (meta::built_in<Cell> ? 0 : 4 * neurons);
-        static constexpr bool matrix_only = true;
+        static constexpr std::size_t scratch =
+            (2 * neurons) + state_size + (meta::built_in<Cell> && !detail::reads_table<Cell> ? 0 : 4 * neurons);
+        static constexpr bool matrix_only = !detail::reads_table<Cell>;
         static constexpr bool stepwise = In.rank == 2;
         using built_in = on;
 
@@ -124,6 +153,24 @@ struct recurrent {
             }
         }
 
+        using recurrence = kernels::recurrence<T, Cell, inputs, Width, Shown>;
+        static constexpr bool takes_blocks =
+            meta::built_in<Cell> && requires { typename Cell::template of_width<1>; } && recurrence::pays;
+
+        template <std::size_t Steps>
+        using block_space = typename recurrence::room;
+
+        static void forward_block(auto& room, const auto& table, T* y, const T* x, std::size_t count, state& now) {
+            if (count >= recurrence::least_steps) {
+                recurrence::run(room, y, table, now.at, x, count);
+                return;
+            }
+            for (std::size_t t = 0; t < count; ++t) {
+                resume(table, now, reinterpret_cast<math::values<T, Shown>*>(y)[t],
+                       reinterpret_cast<const sequence*>(x)[t]);
+            }
+        }
+
         template <class Table, class Gradient, class Dx>
         static constexpr void backward(const Table& table, Gradient& gradient, const auto& /*y*/, const auto& dy,
                                        const sequence& x, const math::values<T, Initial.size()>&... initial, Dx& dx,
@@ -140,7 +187,11 @@ struct recurrent {
             state d_state{};
             for (std::size_t t = steps; t-- > 0;) {
                 add_to_start(d_state, math::stretch<Shown>(dy, t * Shown));
-                Cell::step_back(d_state, kept[t].now, kept[t].from_input, kept[t].from_state);
+                if constexpr (detail::reads_table<Cell>) {
+                    Cell::step_back_with(table, gradient, d_state, kept[t].now, kept[t].from_input, kept[t].from_state);
+                } else {
+                    Cell::step_back(d_state, kept[t].now, kept[t].from_input, kept[t].from_state);
+                }
                 add_to_start(d_state, through<inputs, Width>(table, kept[t].from_state));
                 math::map(d_state, math::flushed, d_state);
                 if constexpr (is_wanted<Dx>) {
@@ -159,16 +210,22 @@ struct recurrent {
 
         static constexpr void bounds(const auto& table, auto& y, const math::intervals<T, In.size()>& x,
                                      const math::intervals<T, Initial.size()>&... initial)
-            requires requires(math::intervals<T, state_size> now, math::intervals<T, neurons> z) {
-                Cell::step_bounds(now, z, z);
-                requires cell_states<meta::members::step_bounds,
-                                     void(decltype(now)&, const decltype(z)&, const decltype(z)&)>;
-            }
+            requires(detail::reads_table<Cell> && Cell::is_bounded) ||
+                    requires(math::intervals<T, state_size> now, math::intervals<T, neurons> z) {
+                        Cell::step_bounds(now, z, z);
+                        requires cell_states<meta::members::step_bounds,
+                                             void(decltype(now)&, const decltype(z)&, const decltype(z)&)>;
+                    }
         {
             math::intervals<T, state_size> now{initial...};
             for (std::size_t t = 0; t < steps; ++t) {
-                Cell::step_bounds(now, math::affine_bounds<0, input_bias>(table, math::part<inputs>(x, t * inputs)),
-                                  math::affine_bounds<inputs, state_bias>(table, math::part<Width>(now, 0)));
+                const auto from_input = math::affine_bounds<0, input_bias>(table, math::part<inputs>(x, t * inputs));
+                const auto from_state = math::affine_bounds<inputs, state_bias>(table, math::part<Width>(now, 0));
+                if constexpr (detail::reads_table<Cell>) {
+                    Cell::step_with(table, now, from_input, from_state);
+                } else {
+                    Cell::step_bounds(now, from_input, from_state);
+                }
                 for (auto& number : now.at) {
                     number = math::flushed_bounds(number);
                 }
@@ -189,7 +246,9 @@ struct recurrent {
             // The state's sums go first: they can be done while the processor still waits for the input.
             math::affine<inputs, state_bias>(both.from_state, table, math::stretch<Width>(now, 0), math::unchanged);
             math::affine<0, input_bias>(both.from_input, table, math::stretch<inputs>(x, t * inputs), math::unchanged);
-            if constexpr (meta::built_in<Cell>) { // It may write over the sums.
+            if constexpr (detail::reads_table<Cell>) {
+                Cell::step_with(table, now, both.from_input, both.from_state);
+            } else if constexpr (meta::built_in<Cell>) { // It may write over the sums.
                 Cell::step(now, both.from_input, both.from_state);
             } else {
                 Cell::step(now, std::as_const(both.from_input), std::as_const(both.from_state));

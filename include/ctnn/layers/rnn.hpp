@@ -1,5 +1,5 @@
 // Elman's recurrent layer: h = activation(W x + b + U h + c).
-// Technique: `if constexpr` picks whichever derivative the activation offers, so any activation makes a cell.
+// Technique: the cell is a template on the activation, so any activation makes one.
 #pragma once
 
 #include <ctnn/layers/activations.hpp>
@@ -17,17 +17,16 @@ struct rnn_cell {
     static constexpr std::size_t states = 1;
     static constexpr bool differentiable = activated_layer<Activation>::differentiable;
 
+    template <std::size_t Other>
+    using of_width = rnn_cell;
+
     static constexpr void step(auto& h, const auto& from_input, const auto& from_state) {
         math::map(h, [](const auto& a, const auto& b) { return Activation::forward(a + b); }, from_input, from_state);
     }
 
     static constexpr void step_back(auto& dh, const auto& /*h*/, auto& from_input, auto& from_state) {
         const auto delta = [](const auto& d, const auto& a, const auto& b) {
-            if constexpr (activated_layer<Activation>::needs_sums) {
-                return Activation::backward(d, a + b);
-            } else {
-                return Activation::backward_from_output(d, Activation::forward(a + b));
-            }
+            return back_through<Activation>(d, a + b);
         };
         from_input = from_state = math::mapped(delta, dh, from_input, from_state);
         dh = {};

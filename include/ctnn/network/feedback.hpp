@@ -3,6 +3,7 @@
 // second form.
 #pragma once
 
+#include <ctnn/math/past_steps.hpp>
 #include <ctnn/network/network.hpp>
 #include <ctnn/network/stream.hpp>
 
@@ -66,13 +67,6 @@ using feedback_calls = stream_calls<stream<Model>, typename Net::value_type,
                                     for_each_open_run(Plain::state, &carried::input, Net::input_size, ignore_run),
                                     for_each_open_run(Plain::state, &carried::output, Net::output_size, ignore_run)>;
 
-template <class T>
-constexpr void copy_numbers(T* to, const T* from, std::size_t count) {
-    for (std::size_t i = 0; i < count; ++i) {
-        to[i] = from[i];
-    }
-}
-
 } // namespace ctnn::detail::inline CTNN_TARGET
 
 namespace ctnn {
@@ -82,13 +76,16 @@ template <detail::fed_back Model>
 class stream<Model> : public detail::feedback_calls<Model> {
     using model_type = std::remove_cvref_t<Model>;
     using network_type = typename model_type::network_type;
+    using graph = typename network_type::graph;
 
 public:
+    static constexpr std::size_t state_bytes =
+        sizeof(typename network_type::input_type) + sizeof(typename network_type::output_type);
     static constexpr std::size_t workspace_bytes = model_type::workspace_bytes;
 
     CTNN_PER_TARGET constexpr explicit stream(const model_type& wrapped) : model_(wrapped) {}
 
-    CTNN_PER_TARGET constexpr void reset() { inputs_ = {}; }
+    CTNN_PER_TARGET constexpr void reset() { math::detail::clear(inputs_); }
 
 private:
     friend detail::feedback_calls<Model>;
@@ -96,17 +93,24 @@ private:
     CTNN_PER_TARGET constexpr auto step(const auto& input, auto&... memory) {
         detail::for_each_open_run(model_type::state, &carried::input, network_type::input_size,
                                   [&](std::size_t place, std::size_t open, std::size_t count) {
-                                      detail::copy_numbers(inputs_.data() + place, input.data() + open, count);
+                                      math::copy_numbers(inputs_.data() + place, input.data() + open, count);
                                   });
-        detail::forward_pass<typename network_type::graph>::call_into(
-            outputs_, static_cast<const typename network_type::tables&>((*model_).network), inputs_, memory...);
+        const auto run = [&](auto&... room) {
+            detail::forward_pass<graph>::call_into(
+                outputs_, static_cast<const typename network_type::tables&>((*model_).network), inputs_, room...);
+        };
+        if (sizeof...(memory) > 0 || __builtin_is_constant_evaluated()) {
+            run(memory...);
+        } else {
+            spare_.lend(run);
+        }
         for (const carried& part : model_type::state) {
-            detail::copy_numbers(inputs_.data() + part.input, outputs_.data() + part.output, part.size);
+            math::copy_numbers(inputs_.data() + part.input, outputs_.data() + part.output, part.size);
         }
         typename stream::output_type output{};
         detail::for_each_open_run(model_type::state, &carried::output, network_type::output_size,
                                   [&](std::size_t place, std::size_t open, std::size_t count) {
-                                      detail::copy_numbers(output.data() + open, outputs_.data() + place, count);
+                                      math::copy_numbers(output.data() + open, outputs_.data() + place, count);
                                   });
         return output;
     }
@@ -114,6 +118,7 @@ private:
     detail::held<Model> model_;
     typename network_type::input_type inputs_{};
     typename network_type::output_type outputs_{}; // Here, since a large state would not fit on a stack.
+    detail::spare_workspace<detail::call_plan<graph>.bytes> spare_;
 };
 
 } // namespace ctnn

@@ -1,12 +1,13 @@
-// Runs a network over sequences one step a call.
+// Runs a network over sequences, one step a call or a block of them.
 // Technique: the same layers are connected again, to an input of one step. Their tables have the same types, so the
 // stream reads the network's own; only the state is new.
 #pragma once
 
-#include <ctnn/meta/slot.hpp>
 #include <ctnn/network/forward.hpp>
 #include <ctnn/network/network.hpp>
 #include <ctnn/network/one_step.hpp>
+#include <ctnn/network/stream_block.hpp>
+#include <ctnn/network/stream_state.hpp>
 #include <ctnn/network/workspace.hpp>
 
 #include <array>
@@ -48,8 +49,26 @@ struct held<Model&> {
     [[gnu::always_inline]] constexpr const Model& operator*() const { return *model; }
 };
 
+/// The workspace of a call that was given none. It lies on the stack or, if it is too large for that, in the stream,
+/// which so never allocates.
+template <std::size_t Bytes>
+struct spare_workspace {
+    [[gnu::always_inline]] static void lend(const auto& call) {
+        basic_workspace<Bytes> memory;
+        call(memory);
+    }
+};
+
+template <std::size_t Bytes>
+    requires(sizeof(own_workspace<Bytes>) < Bytes)
+struct spare_workspace<Bytes> {
+    basic_workspace<Bytes> memory{};
+
+    [[gnu::always_inline]] void lend(const auto& call) { call(memory); }
+};
+
 /// The calls that every stream has. `Stream` supplies `step(input, memory...)`, where `memory` is a workspace or
-/// nothing.
+/// nothing, and may supply `block(inputs, outputs, steps, memory...)`, which returns false if it took no step.
 template <class Stream, class T, std::size_t Inputs, std::size_t Outputs>
 class stream_calls {
     friend Stream;
@@ -77,10 +96,22 @@ public:
     /// A block of steps. Spans of different lengths are refused, and no step is taken.
     constexpr bool predict(std::span<const input_type> inputs, std::span<output_type> outputs,
                            concepts::workspace auto&... memory) {
-        for (std::size_t i = 0; inputs.size() == outputs.size() && i < inputs.size(); ++i) {
-            outputs[i] = static_cast<Stream&>(*this).step(inputs[i], memory...);
+        if (inputs.size() != outputs.size()) {
+            return false;
         }
-        return inputs.size() == outputs.size();
+        auto& self = static_cast<Stream&>(*this);
+        if (__builtin_is_constant_evaluated() || !self.block(inputs.data(), outputs.data(), inputs.size(), memory...)) {
+            for (std::size_t i = 0; i < inputs.size(); ++i) {
+                outputs[i] = self.step(inputs[i], memory...);
+            }
+        }
+        return true;
+    }
+
+private:
+    static bool block(const input_type* /*inputs*/, output_type* /*outputs*/, std::size_t /*steps*/,
+                      auto&... /*memory*/) {
+        return false;
     }
 };
 
@@ -101,31 +132,81 @@ template <class Net>
 class stream<Net> : public detail::network_stream_calls<Net> {
     using network_type = std::remove_cvref_t<Net>;
     using one_step = detail::one_step_of<Net>;
-    using pass = detail::forward_pass<typename one_step::graph, one_step::template resume_layer>;
+    using layers = detail::stream_layers<one_step>;
+    using pass = detail::forward_pass<typename one_step::graph, layers::template resume_layer>;
+    using blocks = detail::block_pass<layers>;
+    using T = typename network_type::value_type;
     static_assert(meta::accepted<one_step::complaint>{});
 
+    static constexpr std::size_t step_bytes = detail::call_plan<typename one_step::graph>.bytes;
+
 public:
-    static constexpr std::size_t workspace_bytes = detail::call_plan<typename one_step::graph>.bytes;
+    /// What it carries from step to step.
+    static constexpr std::size_t state_bytes = sizeof(typename layers::state);
+    static constexpr std::size_t workspace_bytes =
+        blocks::workspace_bytes > step_bytes ? blocks::workspace_bytes : step_bytes;
 
-    CTNN_PER_TARGET constexpr explicit stream(const network_type& net) : net_(net) {}
+    CTNN_PER_TARGET constexpr explicit stream(const network_type& net) : net_(net) { prime(); }
 
-    CTNN_PER_TARGET constexpr void reset() { state_.reset(); }
+    CTNN_PER_TARGET constexpr void reset() {
+        math::detail::clear(state_);
+        prime();
+    }
 
 private:
     friend detail::network_stream_calls<Net>;
 
-    CTNN_PER_TARGET constexpr auto step(const typename pass::input_type& input, auto&... memory) {
-        const typename network_type::tables& tables = *net_;
-        state_.count_step();
-        if constexpr (sizeof...(memory) == 0) {
-            return pass::call(tables, input, state_);
-        } else {
-            return pass::call_in(memory..., tables, input, state_);
+    CTNN_PER_TARGET constexpr void prime() {
+        if constexpr (layers::priming > 0) {
+            const typename pass::input_type unread{};
+            for (std::size_t i = 0; i < layers::priming; ++i) {
+                step(unread);
+            }
         }
     }
 
-    typename one_step::state state_{}; // First, so that it has the alignment that the stream is given.
+    CTNN_PER_TARGET constexpr auto step(const typename pass::input_type& input, auto&... memory) {
+        const typename network_type::tables& tables = *net_;
+        typename pass::output_type output;
+        const auto run = [&](auto& room) __attribute__((always_inline)) {
+            pass::run(tables, input.data(), detail::bytes_of<step_bytes>(room), output.data(), state_);
+        };
+        if (__builtin_is_constant_evaluated()) {
+            [&] { output = pass::evaluate(tables, input, state_); }(); // In a frame that no processor ever has.
+        } else if constexpr (sizeof...(memory) == 0) {
+            spare_.lend(run);
+        } else {
+            run(memory...);
+        }
+        state_.count(1);
+        return output;
+    }
+
+    /// A workspace that serves only single steps gets those.
+    template <class... Memory>
+    CTNN_PER_TARGET bool block(const typename pass::input_type* inputs, typename pass::output_type* outputs,
+                               std::size_t steps, Memory&... memory) {
+        if constexpr (math::register_bytes > 0 && blocks::most_steps > 1 &&
+                      ((Memory::size >= blocks::workspace_bytes) && ...)) {
+            const auto run = [&](auto& room) {
+                blocks::run(static_cast<const typename network_type::tables&>(*net_), state_,
+                            reinterpret_cast<const T*>(inputs), room.bytes, reinterpret_cast<T*>(outputs), steps);
+            };
+            if (steps > 1) {
+                if constexpr (sizeof...(memory) == 0) {
+                    detail::spare_workspace<blocks::workspace_bytes>::lend(run);
+                } else {
+                    run(memory...);
+                }
+                return true;
+            }
+        }
+        return false;
+    }
+
+    typename layers::state state_{}; // First, so that it has the alignment that the stream is given.
     detail::held<Net> net_;
+    detail::spare_workspace<step_bytes> spare_;
 };
 
 template <class Net>

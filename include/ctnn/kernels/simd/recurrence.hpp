@@ -1,0 +1,108 @@
+// A recurrent layer on a block of a stream's steps, on a processor with vectors.
+// Technique: each gate is widened to whole registers, in an aligned copy of the table. The same cell then runs at that
+// width, and no load straddles a cache line or waits for two stores.
+#pragma once
+
+#include <ctnn/kernels/scratch.hpp>
+#include <ctnn/kernels/simd/affine.hpp>
+#include <ctnn/kernels/simd/rows.hpp>
+#include <ctnn/kernels/simd/steps.hpp>
+#include <ctnn/math/map.hpp>
+
+#include <cstddef>
+
+namespace ctnn::kernels::inline CTNN_TARGET::simd {
+
+/// `Width` units, widened to `Wide`. Spare units repeat the last, so they are as harmless as it is.
+template <class T, std::size_t Gates, std::size_t Inputs, std::size_t Width, std::size_t Wide>
+struct [[gnu::may_alias]] widened_table {
+    /// A table that outgrows the nearest cache is read gate by gate, forwards and backwards in turn, so that each step
+    /// begins with what the step before has left there.
+    static constexpr std::size_t pieces = Gates * Width * Wide * sizeof(T) > 32 * 1024 ? Gates : 1;
+    static constexpr std::size_t columns = Gates * Wide / pieces;
+
+    /// With more inputs than these, their sums are taken for several steps at once.
+    static constexpr std::size_t few_inputs = 4;
+    static constexpr std::size_t run = Inputs > few_inputs ? 8 : 1;
+
+    math::table<T, Inputs + 1, Gates * Wide> of_input;
+    math::table<T, Width + 1, columns> of_state[pieces];
+    math::values<T, Gates * Wide> from_input[run];
+
+    [[gnu::always_inline]] static void widen(T* to, const T* from) {
+        constexpr std::size_t width = math::processor_width<T, Width>;
+        if constexpr (Wide > Width) {
+            block<T, width>{Wide - width}.store(to, from[Width - 1]);
+        }
+        __builtin_memcpy(to, from, Width * sizeof(T));
+    }
+
+    void fill(const auto& table) {
+        for (std::size_t row = 0; row < Inputs + Width + 2; ++row) {
+            for (std::size_t gate = 0; gate < Gates; ++gate) {
+                const std::size_t column = gate * Wide;
+                T* const to = row < Inputs || row == Inputs + Width
+                                  ? of_input.at[row < Inputs ? row : Inputs].at + column
+                                  : of_state[column / columns].at[row > Inputs + Width ? Width : row - Inputs].at +
+                                        (column % columns);
+                widen(to, table.at[row].at + (gate * Width));
+            }
+        }
+    }
+};
+
+constexpr std::size_t widened(std::size_t width, std::size_t lanes) { return parts_of(width, lanes) * lanes; }
+
+/// The most scratch that it needs under any flags.
+template <class T, std::size_t Gates, std::size_t Inputs, std::size_t Width>
+inline constexpr std::size_t recurrence_bytes =
+    sizeof(widened_table<T, Gates, Inputs, Width, widened(Width, 64 / sizeof(T))>);
+
+/// `Cell::of_width<N>` is the same cell with N units. Its `state` has `Cell::states` parts, of which each step shows
+/// the first `Shown` numbers.
+template <class Cell, std::size_t Inputs, std::size_t Width, std::size_t Shown, class T>
+[[gnu::flatten, gnu::noinline]] void recur(auto& scratch, T* __restrict y, const auto& table, T* state, const T* x,
+                                           std::size_t steps) {
+    constexpr std::size_t wide = widened(Width, math::processor_width<T, Width>);
+    using layout = widened_table<T, Cell::gates, Inputs, Width, wide>;
+    using sums = math::values<T, Cell::gates * wide>;
+    layout* own = &scratch.template as<layout>();
+    own->fill(table);
+
+    alignas(math::register_bytes) math::values<T, Cell::states * wide> now;
+    for (std::size_t part = 0; part < Cell::states; ++part) {
+        layout::widen(now.at + (part * wide), state + (part * Width));
+    }
+    for (std::size_t t = 0; t < steps; ++t) {
+        asm("" : "+r"(own)); // Or else compilers load every weight before the loop, and spill them.
+        alignas(math::register_bytes) sums from_input;
+        alignas(math::register_bytes) sums from_state;
+        const T* const input = x + (t * Inputs);
+        if constexpr (layout::run == 1) {
+            simd::affine<0, Inputs>(from_input, own->of_input, math::values_view<const T, Inputs>{input},
+                                    math::unchanged);
+        } else {
+            if (t % layout::run == 0) {
+                simd::affine_of_steps<step_window<Inputs>>(reinterpret_cast<T*>(own->from_input), own->of_input, &input,
+                                                           steps - t < layout::run ? steps - t : layout::run);
+            }
+            simd::map(from_input, math::unchanged, own->from_input[t % layout::run]);
+        }
+        repeat<false>(0, layout::pieces, 1, [&](std::size_t turn) __attribute__((always_inline)) CTNN_DETAIL_FLATTEN {
+            const std::size_t piece = t % 2 == 0 ? turn : layout::pieces - 1 - turn;
+            const T* const h = now.at;
+            simd::affine_of_step<step_window<Width>>(from_state.at + (piece * layout::columns), own->of_state[piece],
+                                                     &h);
+        });
+        Cell::template of_width<wide>::step(now, from_input, from_state);
+        simd::map(now, math::flushed, now);
+        for (std::size_t part = 0; part < Shown / Width; ++part) {
+            __builtin_memcpy(y + (t * Shown) + (part * Width), now.at + (part * wide), Width * sizeof(T));
+        }
+    }
+    for (std::size_t part = 0; part < Cell::states; ++part) {
+        __builtin_memcpy(state + (part * Width), now.at + (part * wide), Width * sizeof(T));
+    }
+}
+
+} // namespace ctnn::kernels::inline CTNN_TARGET::simd
