@@ -54,9 +54,6 @@ file(CONFIGURE OUTPUT ctnn_generated/every_model.hpp
 
 ctnn_import(onnx_tests models/ts_lstm_state_io/model.onnx NAME lstm_stream STATE h0=hn c0=cn
     INPUTS models/ts_lstm_state_io/inputs.csv OUTPUTS models/ts_lstm_state_io/outputs.csv)
-foreach(name IN ITEMS conv_gated gru_default lstm_peepholes)
-    ctnn_import(onnx_tests streams/${name}/model.onnx NAME ${name})
-endforeach()
 
 add_test(NAME onnx.acasxu COMMAND onnx_tests "[acasxu]")
 set_tests_properties(onnx.acasxu PROPERTIES ENVIRONMENT "CTNN_ACASXU=${CTNN_ACASXU}" SKIP_REGULAR_EXPRESSION "is not set")

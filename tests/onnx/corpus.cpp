@@ -2,10 +2,7 @@
 #include "catch.hpp"
 #include "format_1.hpp"
 
-#include <conv_gated.hpp>
 #include <ctnn_generated/every_model.hpp>
-#include <gru_default.hpp>
-#include <lstm_peepholes.hpp>
 #include <lstm_stream.hpp>
 
 #include <algorithm>
@@ -94,21 +91,6 @@ TEST_CASE("a stream feeds the state outputs back as the state inputs") {
     live.reset();
     CHECK(live({2.0F})[0] == ts_lstm_state_io(std::array<float, 23>{2.0F})[0]);
     static_assert(stream{lstm_stream}({2.0F})[0] == ts_lstm_state_io(std::array<float, 23>{2.0F})[0]);
-}
-
-TEST_CASE("a convolution of one channel, and a cell unrolled for one step, stream as the whole sequence runs") {
-    const auto check_stream = [](const auto& model, const std::string& folder) {
-        stream live{model};
-        std::vector<double> outputs;
-        for (const double x : numbers_in(folder + "/inputs.csv")) {
-            const auto y = live({static_cast<float>(x)});
-            outputs.insert(outputs.end(), y.begin(), y.end());
-        }
-        check_outputs(folder, outputs, 1e-5);
-    };
-    check_stream(conv_gated, ONNX_FOLDER "/streams/conv_gated");
-    check_stream(gru_default, ONNX_FOLDER "/streams/gru_default");
-    check_stream(lstm_peepholes, ONNX_FOLDER "/streams/lstm_peepholes");
 }
 
 TEST_CASE("an imported network is fine-tuned like any other, and its scaler stays") {

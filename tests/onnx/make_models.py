@@ -1,4 +1,4 @@
-"""Writes models/made_* and one stream: the attributes that no exported model in the corpus has, with ONNX Runtime's outputs.
+"""Writes models/made_*: the attributes that no exported model in the corpus has, with ONNX Runtime's outputs.
 
 Run it from this folder, with onnx, onnxruntime and numpy installed. The tests only read its results.
 """
@@ -111,23 +111,6 @@ def models():
     )
 
 
-def save_stream(folder):
-    """Two stacked cells, one with a learned first state, over a sequence of any length."""
-    model = build(
-        "float[steps,1,1] x",
-        f"""{ints("direction", 1)} a = LSTM<hidden_size = 2>(x, w4, r4, b4, , h, c, p)  s = Squeeze(a, direction)
-            y = GRU<hidden_size = 2>(s, w3, r3, b3)""",
-        dict(w4=(1, 8, 1), r4=(1, 8, 2), b4=(1, 16), h=(1, 1, 2), c=(1, 1, 2), p=(1, 6), w3=(1, 6, 2), r3=(1, 6, 2), b3=(1, 12)),
-    )
-    x = random.normal(0, 1, (6, 1, 1)).astype("f")
-    (y,) = onnxruntime.InferenceSession(model.SerializeToString()).run(None, {"x": x})
-    folder.mkdir(exist_ok=True)
-    onnx.save(model, folder / "model.onnx")
-    for name, steps in {"inputs": x, "outputs": y}.items():
-        np.savetxt(folder / f"{name}.csv", steps.reshape(len(x), -1), "%.9g", ",")
-
-
 if __name__ == "__main__":
     for name, model in models():
         save(pathlib.Path("models") / f"made_{name}", model)
-    save_stream(pathlib.Path("streams") / "lstm_peepholes")

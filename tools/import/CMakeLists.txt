@@ -62,7 +62,6 @@ set(onnx_sources
     onnx/spelling.cpp
     onnx/switches.cpp
     onnx/translate.cpp
-    onnx/unrolled_state.cpp
     onnx/operators/constants.cpp
     onnx/operators/control_flow.cpp
     onnx/operators/elementwise.cpp

@@ -7,6 +7,7 @@
 #include <ctnn/layers/forms.hpp>
 #include <ctnn/layers/layer.hpp>
 #include <ctnn/layers/window.hpp>
+#include <ctnn/layers/window_stream.hpp>
 #include <ctnn/meta/boxed.hpp>
 
 #include <cstddef>
@@ -39,10 +40,20 @@ struct pooling_layer : layer_defaults {
 /// Padding never wins, and a NaN always does.
 template <sliding Window>
 struct max_pool {
+    template <sliding Other>
+    using with_window = max_pool<Other>;
+
     template <math::scalar T, tensor_shape In>
     struct on : detail::pooling_layer<T, In, Window> {
         using built_in = on;
         static constexpr forms::max_pooling form{In, Window};
+
+        static constexpr timing along_time(int axis) {
+            return detail::window_timing(In, on::pool::window, axis, false);
+        }
+
+        template <int Axis>
+        using one_step = typename detail::window_stream<typename on::pool, with_window, Axis>::type;
 
         static constexpr void forward(const auto& table, auto& y, const auto& x) {
             meta::boxed<typename on::scratch_space> room;
@@ -76,10 +87,20 @@ struct max_pool {
 /// With `CountPadding`, PyTorch's default, padding counts as zeros. Without it, it is left out of the mean.
 template <sliding Window, bool CountPadding = true>
 struct average_pool {
+    template <sliding Other>
+    using with_window = average_pool<Other, CountPadding>;
+
     template <math::scalar T, tensor_shape In>
     struct on : detail::pooling_layer<T, In, Window> {
         using built_in = on;
         static constexpr forms::average_pooling form{In, Window, CountPadding};
+
+        static constexpr timing along_time(int axis) {
+            return detail::window_timing(In, on::pool::window, axis, CountPadding);
+        }
+
+        template <int Axis>
+        using one_step = typename detail::window_stream<typename on::pool, with_window, Axis>::type;
 
         static constexpr T divisor(std::size_t position, std::size_t inside) {
             return static_cast<T>(on::pool::divisor(position, inside, CountPadding));
@@ -125,6 +146,8 @@ struct global_max_pool {
     struct on : max_pool<sliding{}>::on<T, shape_of<In.along(0), In.after(0)>> {
         static constexpr tensor_shape output = shape_of<In.along(0)>;
         using built_in = on;
+
+        static constexpr timing along_time(int /*axis*/) { return {}; }
     };
 };
 
@@ -133,6 +156,8 @@ struct global_average_pool {
     struct on : average_pool<sliding{}>::on<T, shape_of<In.along(0), In.after(0)>> {
         static constexpr tensor_shape output = shape_of<In.along(0)>;
         using built_in = on;
+
+        static constexpr timing along_time(int /*axis*/) { return {}; }
     };
 };
 

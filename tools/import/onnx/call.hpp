@@ -5,7 +5,6 @@
 #include "draft.hpp"
 #include "model.hpp"
 #include "refusal.hpp"
-#include "unrolled_state.hpp"
 
 #include <optional>
 #include <string>
@@ -16,7 +15,6 @@ namespace ctnn::importer::onnx {
 struct call {
     draft& net;
     std::optional<class_labels>& labels; // the classes of the whole model
-    unrolled_state& unrolled;
     std::int64_t opset;
     std::vector<std::optional<value>> inputs; // nothing where one is omitted
     std::map<std::string, value> attributes;

@@ -8,6 +8,8 @@
 #include "recognize.hpp"
 #include "switches.hpp"
 
+#include <exception>
+
 namespace ctnn::importer::onnx {
 namespace {
 
@@ -30,17 +32,38 @@ struct translated_model {
     translation done;
 };
 
-translated_model translated(const model& source, const options& given, draft net,
-                            const std::vector<std::string>& state_inputs, faults& found, notes& remarks) {
+translated_model translated(const model& source, const options& given, draft net, faults found, notes& remarks) {
     sized_inputs inputs = size_inputs(source, given, found, remarks);
     const named_values parts = split_input(source, inputs, net);
-    unrolled_state unrolled{.may_stream = may_have_open_sequence(source)};
-    for (const std::string& name : state_inputs) {
-        unrolled.before.push_back(parts.at(name).value());
-    }
-    translation done = translate(source, parts, unrolled, net, found);
+    translation done = translate(source, parts, net, found);
     found.refuse_if_any();
     return {std::move(net), std::move(inputs.ports), std::move(done)};
+}
+
+// An open time axis gets the first length that is long enough for the model's windows.
+translated_model at_some_length(const model& source, const options& given, const draft& blank, const faults& found,
+                                notes& remarks) {
+    const std::optional<std::string> axis = open_time_axis(source, given);
+    if (!axis) {
+        return translated(source, given, blank, found, remarks);
+    }
+    std::exception_ptr first_refusal;
+    for (const int length : {64, 512, 4096, 32768}) {
+        options sized = given;
+        sized.dimensions.push_back(fmt::format("{}={}", *axis, length));
+        notes further;
+        try {
+            translated_model whole = translated(source, sized, blank, found, further);
+            remarks.insert(remarks.end(), further.begin(), further.end());
+            remarks.push_back(fmt::format("the axis {} is given the length {}, which does not matter to a stream; "
+                                          "--dim sets another",
+                                          excerpt(*axis), length));
+            return whole;
+        } catch (const refusal&) {
+            first_refusal = first_refusal ? first_refusal : std::current_exception();
+        }
+    }
+    std::rethrow_exception(first_refusal);
 }
 
 } // namespace
@@ -58,19 +81,9 @@ made_header import_model(const request& job, notes& remarks) {
     draft blank(wants_double ? job.scalar : original, most_folded(source.stored_numbers));
     blank.ignores_precision = wants_double;
 
-    options given = job.onnx;
-    translated_model whole = translated(source, given, blank, {}, found, remarks);
-    // The input is the first layer, so state that comes to light in translating takes a second pass.
-    if (!whole.done.unrolled_states.empty()) {
-        const std::vector<std::string> state_inputs = add_state_ports(source, given, whole.done.unrolled_states);
-        notes repeated;
-        whole = translated(source, given, blank, state_inputs, found, repeated);
-        remarks.emplace_back("a recurrent cell is unrolled for one step, so a ctnn::stream must carry its state; for "
-                             "whole sequences, give --dim their length");
-    }
-    auto& [net, inputs, done] = whole;
+    auto [net, inputs, done] = at_some_length(source, job.onnx, blank, found, remarks);
     const joined_output output = join_outputs(source, done, net, remarks);
-    const std::vector<state_pair> state = pair_state(inputs, output.ports, given);
+    const std::vector<state_pair> state = pair_state(inputs, output.ports, job.onnx);
     const std::optional<value> labels = labels_for(without_state(output, state), done.labels, net, remarks);
     recognize_functions(net);
 

@@ -112,12 +112,28 @@ sized_inputs size_inputs(const model& source, const options& given, faults& foun
     return sized;
 }
 
-bool may_have_open_sequence(const model& source) {
-    return std::ranges::any_of(source.inputs, [](const declared_input& input) {
-        return !input.fixed && std::ranges::any_of(input.dims, [](const dimension& dim) {
-            return !dim.length && !says_batch(dim.name);
+std::optional<std::string> open_time_axis(const model& source, const options& given) {
+    const auto lengths = lengths_in(given);
+    const auto batch = batch_axes(source);
+    std::set<std::string> open;
+    for (const declared_input& input : source.inputs) {
+        for (std::size_t axis = 0; axis < input.dims.size(); ++axis) {
+            const std::string name = name_of_axis(input, axis);
+            if (!input.dims[axis].length && !lengths.contains(name) && !batch.contains(name)) {
+                open.insert(name);
+            }
+        }
+    }
+    const auto remembers = [](const graph& body) {
+        return std::ranges::any_of(body.nodes, [](const node& step) {
+            return step.kind == "Conv" || step.kind == "RNN" || step.kind == "GRU" || step.kind == "LSTM";
         });
-    });
+    };
+    const bool may_stream = remembers(source.main) || std::ranges::any_of(source.functions, [&](const auto& function) {
+                                return remembers(function.second);
+                            });
+    // With --state, the length is that of each call, which only the user knows.
+    return open.size() == 1 && may_stream && given.state.empty() ? std::optional(*open.begin()) : std::nullopt;
 }
 
 named_values split_input(const model& source, const sized_inputs& sized, draft& net) {
@@ -165,11 +181,6 @@ joined_output join_outputs(const model& source, const translation& done, draft& 
             throw refusal("the output {} is computed by way of integers or labels that are not supported",
                           excerpt(name));
         }
-    }
-    for (std::size_t i = 0; i < source.added_outputs.size(); ++i) {
-        const value& state = done.unrolled_states.at(i);
-        ports.push_back({source.added_outputs[i], {state.size()}, total_size(ports)});
-        parts.push_back(reshaped(state, {state.size()}));
     }
     if (total_size(ports) == 0) {
         throw refusal("the model gives no numbers, and outputs of other types are not supported");

@@ -30,8 +30,8 @@ struct sized_inputs {
 // With the batch as 1, and other dynamic lengths as the user gave them.
 sized_inputs size_inputs(const model& source, const options& given, faults& found, notes& remarks);
 
-// Whether an input has a dynamic axis that is not called the batch, and so may count the steps of a sequence.
-bool may_have_open_sequence(const model& source);
+// The name of the one axis that has no length, if the model may be a stream's, to which no length matters.
+std::optional<std::string> open_time_axis(const model& source, const options& given);
 
 // Adds the draft's first layer, and gives each input's part of it.
 named_values split_input(const model& source, const sized_inputs& sized, draft& net);

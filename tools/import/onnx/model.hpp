@@ -72,7 +72,6 @@ struct model {
     std::vector<declared_input> inputs;         // without the weights, and without those that were refused
     std::set<std::string> floating_outputs;     // as declared
     std::set<std::string> chosen_outputs;       // by --output, and so given whatever their type
-    std::vector<std::string> added_outputs;     // that give the state of unrolled cells, after the graph's own
     std::set<std::string> inputs_with_defaults; // which are among the weights
     std::map<std::string, graph> functions;
     std::set<std::filesystem::path> external_files; // that hold weights

@@ -197,6 +197,9 @@ value joined(draft& net, std::vector<value> parts, std::size_t axis) {
     if (std::ranges::all_of(parts, [](const value& part) { return part.data != nullptr; })) {
         return joined_constants(net, parts, axis, dims);
     }
+    if (parts.size() == 2 && parts[1].layer && all_equal(parts[0].data, 0)) { // A stream knows padding as such.
+        return padded(net, parts[1], axis, parts[0].dims[axis], 0, 0);
+    }
     const auto is_flat = [&](const value& part) { return part.layer && net.layers[*part.layer].output.size() == 1; };
     if (size_of(dims, 0, axis) > 1 || std::ranges::none_of(parts, is_flat)) {
         return joined_layers(net, parts, axis, dims);

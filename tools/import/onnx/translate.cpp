@@ -93,7 +93,6 @@ public:
     }
 
     std::optional<class_labels> labels;
-    unrolled_state unrolled;
 
 private:
     // A function may be called many times over, so a node also counts by the length of its lists and names.
@@ -200,7 +199,7 @@ private:
             is_ready = false;
         };
 
-        call op{net_, labels, unrolled, here.opset, {}, {}, {}};
+        call op{net_, labels, here.opset, {}, {}, {}};
         if (op.opset < known.first_opset && !step.kind.starts_with("ai.onnx.ml.")) {
             report(
                 fmt::format("opset {} is not supported; export with opset {} or later", op.opset, known.first_opset));
@@ -258,13 +257,11 @@ private:
 
 } // namespace
 
-translation translate(const model& source, const named_values& inputs, unrolled_state unrolled, draft& net,
-                      faults& found) {
+translation translate(const model& source, const named_values& inputs, draft& net, faults& found) {
     scope whole{source.main, inputs, {}, {}, source.main.opset};
     translator walk(source, net, found);
-    walk.unrolled = std::move(unrolled);
     auto outputs = walk.run(whole);
-    return {std::move(outputs), walk.labels, walk.unrolled.after};
+    return {std::move(outputs), walk.labels};
 }
 
 } // namespace ctnn::importer::onnx

@@ -4,7 +4,6 @@
 #include "class_labels.hpp"
 #include "draft.hpp"
 #include "model.hpp"
-#include "unrolled_state.hpp"
 
 #include <optional>
 #include <vector>
@@ -14,11 +13,9 @@ namespace ctnn::importer::onnx {
 struct translation {
     std::vector<std::optional<value>> outputs; // nothing only if there are faults
     std::optional<class_labels> labels;
-    std::vector<value> unrolled_states;
 };
 
 // A node that is refused goes to `found`. The nodes after it are still checked, as far as they can be without it.
-translation translate(const model& source, const named_values& inputs, unrolled_state unrolled, draft& net,
-                      faults& found);
+translation translate(const model& source, const named_values& inputs, draft& net, faults& found);
 
 } // namespace ctnn::importer::onnx

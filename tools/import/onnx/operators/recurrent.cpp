@@ -1,5 +1,5 @@
-// RNN, GRU and LSTM. The usual forms become one layer for each direction. The others, such as an LSTM with peepholes,
-// are written out step by step as ONNX defines them.
+// RNN, GRU and LSTM. Each becomes one layer for each direction. If its weights are not constants, it is written out
+// step by step as ONNX defines it.
 #include "onnx/spelling.hpp"
 #include "operators.hpp"
 
@@ -27,10 +27,15 @@ struct activation_call {
 
 // Those of all directions. Each takes the next alpha and beta if it has such arguments.
 std::vector<activation_call> activations_of(const call& op, const cell& type, std::size_t directions) {
-    static const std::map<std::string, activation_call> known{
-        {"Affine", {"scaled", {1, 0}}},         {"Elu", {"elu", {1}}},  {"HardSigmoid", {"hard_sigmoid", {0.2F, 0.5}}},
-        {"LeakyRelu", {"leaky_relu", {0.01F}}}, {"Relu", {"relu", {}}}, {"Sigmoid", {"sigmoid", {}}},
-        {"Softplus", {"softplus", {}}},         {"Tanh", {"tanh_", {}}}};
+    static const std::map<std::string, activation_call> known{{"Affine", {"scaled", {1, 0}}},
+                                                              {"Elu", {"elu", {1}}},
+                                                              {"HardSigmoid", {"hard_sigmoid", {0.2F, 0.5}}},
+                                                              {"LeakyRelu", {"leaky_relu", {0.01F}}},
+                                                              {"Relu", {"relu", {}}},
+                                                              {"Sigmoid", {"sigmoid", {}}},
+                                                              {"Softplus", {"softplus", {}}},
+                                                              {"Softsign", {"softsign_", {}}},
+                                                              {"Tanh", {"tanh_", {}}}};
     const std::size_t count = directions * type.usual_activations.size();
     const std::vector<std::string> names = op.texts("activations");
     if (!names.empty() && names.size() < count) {
@@ -81,37 +86,59 @@ public:
 
     // Steps x features in; steps x width out, or with `with_cells` steps x 2 width.
     [[nodiscard]] value run(const value& x, const std::vector<value>& state, bool with_cells) const {
-        if (is_usual()) {
-            return as_layer(x, state, with_cells);
-        }
-        const bool is_one_of_a_stream =
-            op_.unrolled.may_stream && x.dims[0] == 1 && x.layer && op_.text("direction", "forward") == "forward" &&
-            std::ranges::all_of(state, [](const value& part) { return part.data != nullptr; });
-        return is_one_of_a_stream ? step_of_stream(x, state, with_cells) : step_by_step(x, state, with_cells);
+        const bool is_constant = input_weights_.data && state_weights_.data && biases_.data && peepholes_.data;
+        return is_constant ? as_layer(x, state, with_cells) : step_by_step(x, state, with_cells);
     }
 
 private:
-    [[nodiscard]] bool is_usual() const {
-        const auto is = [&](std::size_t i, const std::string& kind) { return activations_[i].kind == kind; };
-        const bool has_usual_cell =
-            type_.kind == "rnn" ||
-            (is(0, "sigmoid") && is(1, "tanh_") &&
-             (type_.kind == "gru" ? op_.integer("linear_before_reset", 0) != 0 : is(2, "tanh_")));
-        return has_usual_cell && !op_.has("clip") && all_equal(peepholes_.data, 0) && input_weights_.data &&
-               state_weights_.data && biases_.data;
+    // As source code. `clip` applies to the sums of gates, and not to an LSTM's cells.
+    [[nodiscard]] std::string activation_text(std::size_t i) const {
+        const std::string plain =
+            spelt({.kind = activations_[i].kind, .reals = activations_[i].arguments}, net_.scalar);
+        if (!op_.has("clip") || i == 2) {
+            return plain;
+        }
+        std::string clipped = spelt({.kind = "clipped", .reals = {std::abs(op_.real("clip", 0))}}, net_.scalar);
+        return clipped.insert(clipped.find('<') + 1, plain + ", ");
+    }
+
+    // The plainest layer that computes this cell, without its sources and its table.
+    [[nodiscard]] layer kind_of_layer(bool with_cells) const {
+        std::string listed = activation_text(0);
+        for (std::size_t i = 1; i < activations_.size(); ++i) {
+            listed += ", " + activation_text(i);
+        }
+        if (type_.kind == "rnn") {
+            return {.kind = "rnn", .activation = listed == "ctnn::tanh_" ? "" : listed};
+        }
+        if (type_.kind == "gru") {
+            const bool is_usual = listed == "ctnn::sigmoid, ctnn::tanh_";
+            const bool resets_first = op_.integer("linear_before_reset", 0) == 0;
+            const std::string kind = is_usual ? "gru" : "custom_gru";
+            return {.kind = resets_first ? "reset_first_gru" : kind, .activation = is_usual ? "" : listed};
+        }
+        const bool is_usual = listed == "ctnn::sigmoid, ctnn::tanh_, ctnn::tanh_";
+        const std::string chosen = is_usual ? "" : fmt::format("ctnn::lstm_activations<{}>", listed);
+        if (const bool peeps = !all_equal(peepholes_.data, 0); peeps || !is_usual) {
+            return {.kind = peeps ? "peephole_lstm" : "custom_lstm", .activation = chosen};
+        }
+        return {.kind = with_cells ? "lstm_with_cells" : "lstm"};
     }
 
     [[nodiscard]] value as_layer(const value& x, const std::vector<value>& state, bool with_cells) const {
-        const shape dims{x.dims[0], with_cells ? 2 * width_ : width_};
-        layer unit{.kind = with_cells ? "lstm_with_cells" : type_.kind,
-                   .sources = {net_.layer_of(x, x.dims)},
-                   .output = dims,
-                   .whole = {width_},
-                   .columns = biases_.dims[1]};
-        if (type_.kind == "rnn" && activations_[0].kind != "tanh_") {
-            unit.activation = spelt({.kind = activations_[0].kind, .reals = activations_[0].arguments}, net_.scalar);
+        layer unit = kind_of_layer(with_cells);
+        const bool gives_cells = type_.kind == "lstm" && unit.kind != "lstm";
+        const shape dims{x.dims[0], gives_cells ? 2 * width_ : width_};
+        unit.sources = {net_.layer_of(x, x.dims)};
+        unit.output = dims;
+        unit.whole = {width_};
+        unit.columns = biases_.dims[1];
+
+        std::vector sections{input_weights_, state_weights_, biases_};
+        if (unit.kind == "peephole_lstm") { // The candidate has none.
+            sections.push_back(joined(net_, {peepholes_, net_.filled({1, width_}, 0)}, 1));
         }
-        for (const value& section : {input_weights_, state_weights_, biases_}) {
+        for (const value& section : sections) {
             const value by_gate = reshaped(section, {section.dims[0], std::ssize(type_.gate_order), width_});
             unit.table.push_back(taken(net_, by_gate, 1, type_.gate_order).data);
         }
@@ -119,7 +146,8 @@ private:
             unit.sources.push_back(net_.layer_of(first));
             unit.starts_from_source = true;
         }
-        return net_.computed(unit, dims);
+        const value all = net_.computed(unit, dims);
+        return gives_cells && !with_cells ? gates(all, 0) : all;
     }
 
     [[nodiscard]] value step_by_step(const value& x, std::vector<value> state, bool with_cells) const {
@@ -138,20 +166,6 @@ private:
             steps.push_back(with_cells ? joined(net_, state, 1) : state[0]);
         }
         return joined(net_, steps, 0);
-    }
-
-    [[nodiscard]] value step_of_stream(const value& x, std::vector<value> state, bool with_cells) const {
-        unrolled_state& carried = op_.unrolled;
-        const value first = joined(net_, state, 1);
-        if (carried.after.size() < carried.before.size()) {
-            const value now = plus(reshaped(carried.before[carried.after.size()], first.dims), first);
-            for (std::int64_t part = 0; value & one : state) {
-                one = gates(now, part++);
-            }
-        }
-        const value next = step_by_step(x, state, state.size() > 1);
-        carried.after.push_back(combined(net_, "subtract", next, first));
-        return with_cells ? next : gates(next, 0);
     }
 
     // The gates are update, reset and candidate.
