@@ -69,14 +69,14 @@ template <class Cell, std::size_t Inputs, std::size_t Width, std::size_t Shown, 
     layout* own = &scratch.template as<layout>();
     own->fill(table);
 
-    alignas(math::register_bytes) math::values<T, Cell::states * wide> now;
+    alignas(scratch_alignment) math::values<T, Cell::states * wide> now;
     for (std::size_t part = 0; part < Cell::states; ++part) {
         layout::widen(now.at + (part * wide), state + (part * Width));
     }
     for (std::size_t t = 0; t < steps; ++t) {
         asm("" : "+r"(own)); // Or else compilers load every weight before the loop, and spill them.
-        alignas(math::register_bytes) sums from_input;
-        alignas(math::register_bytes) sums from_state;
+        alignas(scratch_alignment) sums from_input;
+        alignas(scratch_alignment) sums from_state;
         const T* const input = x + (t * Inputs);
         if constexpr (layout::run == 1) {
             simd::affine<0, Inputs>(from_input, own->of_input, math::values_view<const T, Inputs>{input},
