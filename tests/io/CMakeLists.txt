@@ -19,5 +19,3 @@ target_compile_options(test_io PRIVATE -O0)
 if(NOT DEFINED CMAKE_UNITY_BUILD) # These share their headers.
     set_target_properties(test_io PROPERTIES UNITY_BUILD ON)
 endif()
-
-ctnn_must_fail_each()

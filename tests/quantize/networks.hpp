@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ctnn/ctnn.hpp>
+#include <ctnn/layers/reduce.hpp>
 
 #include <array>
 #include <cstddef>
@@ -19,6 +20,11 @@ using windowed = network<input<2, 6, 5>, input_scaling<0>, conv<4, sliding{.size
 
 using branched = basic_network<double, input<3, 4>, named<"x", dense<5>>, dense<5>, gelu, subtract<"x">, join<"input">,
                                transpose<1, 0>, pad<1, 1, 0, 2>, global_average_pool, dropout<>, dense<2>>;
+
+/// A squeeze-and-excitation gate after a depthwise convolution, with a batch norm spelt as arithmetic.
+using gated = network<input<4, 5, 3>, transpose<2, 0, 1>, conv<3, sliding{.size = 3, .same = true}, linear, 3>,
+                      multiply_constant<3, 1, 1>, named<"x", add_constant<3, 1, 1>>, mean_along<1>, max_along<2>,
+                      sigmoid, multiply<"x">, slice<1, 1, 4, 2>, reversed<2>, pick<1, 1>, flatten, dense<2>>;
 
 /// `Net::random` leaves biases at 0 and factors at 1, which would hide mistakes in them.
 template <class Net>

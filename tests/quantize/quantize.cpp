@@ -27,7 +27,7 @@ using scaled = network<input<3>, input_scaling<>, dense<4, sigmoid>, dense<2>>;
 } // namespace
 
 TEMPLATE_TEST_CASE("int8 outputs are near the float ones, and within their bounds", "", layered, windowed, branched,
-                   scaled) {
+                   gated, scaled) {
     check_near_and_bounded<TestType>(GENERATE(1U, 2U, 3U));
 }
 

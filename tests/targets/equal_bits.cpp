@@ -1,4 +1,6 @@
 // Runs the int8 cases, and with FLOAT_CASES those of ../equal_bits, and shows each hash that is not the pinned one.
+// It checks this target's int8 kernels too.
+#include "../quantize/kernel_cases.hpp"
 #include "board.hpp"
 #include "int8_cases.hpp"
 
@@ -19,9 +21,13 @@ int count_differences(const auto& pinned) {
 } // namespace
 
 int firmware_main() {
+    int differences = count_differences(cases::in_int8);
+    kernel_cases::check_all(1, [&](const char* name) {
+        board::print_line("wrong: ", name);
+        ++differences;
+    });
 #ifdef FLOAT_CASES
-    return count_differences(cases::all) + count_differences(cases::in_int8);
-#else
-    return count_differences(cases::in_int8);
+    differences += count_differences(cases::all);
 #endif
+    return differences;
 }

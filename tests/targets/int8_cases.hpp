@@ -24,7 +24,7 @@ constexpr std::uint64_t quantizes(std::uint64_t seed) {
 inline constexpr pinned_case in_int8[] = {
     {"int8 layers", quantizes<int8_networks::layered>, 0x8F680C9DA91D6C9B},
     {"int8 windows", quantizes<int8_networks::windowed>, 0x72DFC12656EE3706},
-    {"int8 graph", quantizes<int8_networks::branched>, 0x8614A94FB425B3DA},
+    {"int8 graph", quantizes<int8_networks::branched>, 0x7DD99500550292E8},
     {"int8 long sums", quantizes<network<input<523>, dense<3>>>, 0x7B4CD20ECEB58596},
 };
 

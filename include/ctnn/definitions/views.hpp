@@ -45,6 +45,15 @@ constexpr view broadcast_view(const tensor_shape& shape, const tensor_shape& wid
     return stretched;
 }
 
+/// Where one element of a view lies in the viewed tensor.
+constexpr std::size_t place_in(const view& seen, std::size_t index) {
+    std::ptrdiff_t at = seen.first;
+    for (std::size_t axis = seen.shape.rank; axis-- > 0; index /= seen.shape.extent[axis]) {
+        at += static_cast<std::ptrdiff_t>(index % seen.shape.extent[axis]) * seen.stride[axis];
+    }
+    return static_cast<std::size_t>(at);
+}
+
 /// Calls `visit(index in the view, index in the viewed tensor)` for every element.
 template <view View, std::size_t Axis = 0>
 constexpr void for_each_element(const auto& visit, std::size_t outer = 0, std::ptrdiff_t at = View.first) {

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <ctnn/io/cpp_text.hpp>
+#include <ctnn/io/int8_text.hpp>
 #include <ctnn/io/replace_file.hpp>
 #include <ctnn/io/spelling.hpp>
 #include <ctnn/io/table_text.hpp>
@@ -48,28 +49,44 @@ struct write_result {
     explicit operator bool() const { return error.empty(); }
 };
 
+namespace io::inline CTNN_TARGET {
+
+template <math::scalar T, class... Layers>
+std::string type_text(const basic_network<T, Layers...>* /*net*/) {
+    std::string type = "ctnn::basic_network<\n    " + spelling<T>::text();
+    for (const std::string& layer : {spelling<Layers>::text()...}) {
+        type += ",\n    " + layer;
+    }
+    return type + '>';
+}
+
+/// `network` is the part of `type` that names the layers.
+inline write_result write_object(const std::filesystem::path& path, std::string_view name, std::string_view comment,
+                                 const std::string& network, const std::string& type, const std::string& arguments) {
+    if (!is_identifier(name) || is_reserved(name)) {
+        return {string_literal(name) + " cannot be the name of a C++ object"};
+    }
+    for (const std::string_view scope : anonymous_scopes) {
+        if (const std::size_t at = network.find(scope); at != std::string::npos) {
+            const std::size_t first = network.find_first_not_of(' ', network.rfind('\n', at) + 1);
+            const std::size_t end = (std::min)(network.find('\n', at), network.size()) - 1;
+            return {"a header cannot name " + network.substr(first, end - first) + ": move it to a named namespace"};
+        }
+    }
+    const std::error_code failure =
+        replace_file(path, "// " + std::string(comment) + "\n#pragma once\n\n#include <ctnn/" +
+                               (needs_only_the_core(network) ? "ctnn" : "imported") + ".hpp>\n\ninline constexpr " +
+                               type + '\n' + std::string(name) + "{\n" + arguments + "};\n");
+    return {failure ? cannot_write(path, failure.message()) : ""};
+}
+
+} // namespace io::inline CTNN_TARGET
+
 /// Defines `inline constexpr ... name` in the file at `path`. After a failure, a file that was there is as it was.
 template <math::scalar T, class... Layers>
 CTNN_PER_TARGET [[nodiscard]] write_result write_header(const std::filesystem::path& path, std::string_view name,
                                                         const basic_network<T, Layers...>& net) {
-    if (!io::is_identifier(name) || io::is_reserved(name)) {
-        return {io::string_literal(name) + " cannot be the name of a C++ object"};
-    }
-
-    std::string type = "ctnn::basic_network<\n    " + io::spelling<T>::text();
-    for (const std::string& layer : {io::spelling<Layers>::text()...}) {
-        if (std::ranges::any_of(io::anonymous_scopes,
-                                [&](std::string_view scope) { return layer.find(scope) != std::string::npos; })) {
-            return {"a header cannot name " + layer + ": move it to a named namespace"};
-        }
-        type += ",\n    " + layer;
-    }
-    std::string text =
-        "// A network written by ctnn. Each table has a line for each input of its layer, then the biases.\n"
-        "#pragma once\n\n#include <ctnn/";
-    text += io::needs_only_the_core(type) ? "ctnn" : "imported";
-    text += ".hpp>\n\ninline constexpr " + type + ">\n" + std::string(name) + "{\n    ctnn::stored_tables{},\n";
-
+    std::string tables = "    ctnn::stored_tables{},\n";
     std::string error;
     const auto append = [&]<class Node, class Table>(Node /*node*/, const Table& table) {
         std::vector<T> numbers;
@@ -79,27 +96,29 @@ CTNN_PER_TARGET [[nodiscard]] write_result write_header(const std::filesystem::p
         if (!std::ranges::all_of(numbers, math::is_finite<T>)) {
             error = "layer " + std::to_string(Node::index) + " has a parameter that is not finite";
         }
-        text += "    // Layer " + std::to_string(Node::index) + '\n';
-        io::append_table<T>(text, numbers, Table::columns);
+        tables += "    // Layer " + std::to_string(Node::index) + '\n';
+        io::append_table<T>(tables, numbers, Table::columns);
     };
     net.for_each_table(append, net);
     if (!error.empty()) {
         return {error};
     }
-
-    const std::error_code failure = io::replace_file(path, text + "};\n");
-    return {failure ? io::cannot_write(path, failure.message()) : ""};
+    const std::string type = io::type_text(&net);
+    return io::write_object(
+        path, name, "A network written by ctnn. Each table has a line for each input of its layer, then the biases.",
+        type, type, tables);
 }
 
-/// Here to be refused.
-template <concepts::model Net>
-    requires requires(const Net& net) { net.integers; }
-CTNN_PER_TARGET write_result write_header(const std::filesystem::path& /*path*/, std::string_view /*name*/,
-                                          const Net& /*net*/) {
-    static_assert(
-        meta::accepted<meta::require(
-            sizeof(Net) == 0, "write_header cannot store an int8 network: store the float one, and quantize that")>{});
-    return {};
+template <concepts::network Net, int8_origin Origin>
+CTNN_PER_TARGET [[nodiscard]] write_result write_header(const std::filesystem::path& path, std::string_view name,
+                                                        const int8_network<Net, Origin>& net) {
+    if (!net) {
+        return {net.complaint().data()};
+    }
+    const std::string network = io::type_text(static_cast<const Net*>(nullptr));
+    return io::write_object(
+        path, name, "An int8 network written by ctnn. Each layer lists its weights, then how its sums become bytes.",
+        network, "ctnn::int8_network<" + network + io::origin_argument(Origin) + '>', io::int8_arguments(net));
 }
 
 } // namespace ctnn

@@ -85,9 +85,9 @@ CTNN_PER_TARGET [[nodiscard]] std::string summary(const Net& /*net*/) {
 }
 
 /// The parameters are those of the original, and the bytes and multiply-adds those of each layer in integers.
-template <concepts::network Net>
-CTNN_PER_TARGET [[nodiscard]] std::string summary(const int8_network<Net>& /*net*/) {
-    using integers = decltype(int8_network<Net>::integers);
+template <concepts::network Net, int8_origin Origin>
+CTNN_PER_TARGET [[nodiscard]] std::string summary(const int8_network<Net, Origin>& /*net*/) {
+    using integers = decltype(int8_network<Net, Origin>::integers);
     io::network_outline layers = io::outline_of<Net>();
     std::vector<std::size_t> bytes(layers.size());
     boost::hana::for_each(typename Net::graph::nodes{}, [&]<class Node>(Node /*node*/) {
@@ -95,7 +95,7 @@ CTNN_PER_TARGET [[nodiscard]] std::string summary(const int8_network<Net>& /*net
         layers[Node::index].multiply_adds = detail::int8::multiply_adds_in<typename Net::graph, Node>;
         bytes[Node::index] = io::bytes_in<layer>;
     });
-    return io::summary_table<int8_network<Net>>(layers, bytes);
+    return io::summary_table<int8_network<Net, Origin>>(layers, bytes);
 }
 
 } // namespace ctnn

@@ -11,6 +11,7 @@
 //     add_products(sum, a, b)   sum + a.first b.first + a.second b.second
 //     pinned(row)               the same pointer, perhaps hidden from the optimiser
 //     most_registers            how many registers of words one pass can sum
+//     longest_turn              the most inputs that one turn of the loop may take: 8, 16 or 32
 #pragma once
 
 #include <ctnn/definitions/int8_affine.hpp>
@@ -41,6 +42,7 @@ template <std::size_t Width, std::size_t... Lane>
 struct plain_words<Width, std::index_sequence<Lane...>> {
     static constexpr std::size_t width = Width;
     static constexpr std::size_t most_registers = 2;
+    static constexpr std::size_t longest_turn = 8;
     static constexpr int low_shift = 0;
     using type = std::conditional_t<Width == 1, std::int32_t, math::vector<std::int32_t, sizeof...(Lane)>>;
 
@@ -66,8 +68,16 @@ class int8_product {
     using matrix = definitions::int8_matrix<Inputs, Neurons>;
     static constexpr std::size_t columns = matrix::columns;
 
-    /// 256 A + B must fit 32 bits, so it is taken apart after so many inputs.
-    static constexpr std::size_t longest_run = 512;
+    static constexpr std::size_t longest_run = definitions::longest_mixed_run;
+
+    /// Only large layers are worth the code of a long turn, and its rows must lie within reach of one pointer.
+    static constexpr std::size_t turn = [] {
+        std::size_t inputs = Inputs * Neurons < 1024 ? 8 : Lanes::longest_turn;
+        while (inputs > 8 && (Inputs % inputs >= 8 || 2 * inputs * columns > 4096)) {
+            inputs /= 2;
+        }
+        return inputs;
+    }();
 
 public:
     /// A few registers of columns share each load of the inputs. The last block overlaps the one before, so that one
@@ -88,15 +98,15 @@ private:
                                                           const std::int8_t* x, const auto& finish,
                                                           std::index_sequence<R...> /*registers*/) {
         constexpr std::size_t after_runs = Inputs - (Inputs % longest_run);
-        constexpr std::size_t after_turns = Inputs - (Inputs % 8);
+        constexpr std::size_t after_turns = Inputs - (Inputs % turn);
         block<R...> here;
         for (std::size_t i = 0; i != after_runs; i += longest_run) {
-            here.template add_turns<longest_run / 8>(words + matrix::row_of(i) + first, x + i);
+            here.template add_turns<longest_run / turn>(words + matrix::row_of(i) + first, x + i);
             (here.registers[R].take_apart(), ...);
         }
         if constexpr (after_turns > after_runs) {
-            here.template add_turns<(after_turns - after_runs) / 8>(words + matrix::row_of(after_runs) + first,
-                                                                    x + after_runs);
+            here.template add_turns<(after_turns - after_runs) / turn>(words + matrix::row_of(after_runs) + first,
+                                                                       x + after_runs);
         }
         if constexpr (Inputs > after_turns) {
             here.template add_last<Inputs - after_turns>(words + matrix::row_of(after_turns) + first, x + after_turns);
@@ -146,13 +156,14 @@ private:
             (registers[R].add(odd[R], inputs.second), ...);
         }
 
-        /// Eight inputs a turn.
         template <std::size_t Turns>
         [[gnu::always_inline]] constexpr void add_turns(const std::int32_t* row, const std::int8_t* x) {
-            for (const std::int8_t* const last = x + (8 * (Turns - 1));; x += 8, row += 4 * columns) {
+            for (const std::int8_t* const last = x + (turn * (Turns - 1));; x += turn, row += turn / 2 * columns) {
                 row = Lanes::pinned(row);
-                add_quad(row, x);
-                add_quad(row + (2 * columns), x + 4);
+#pragma GCC unroll 8
+                for (std::size_t quad = 0; quad != turn / 4; ++quad) {
+                    add_quad(row + (2 * quad * columns), x + (4 * quad));
+                }
                 if (x == last) {
                     return;
                 }

@@ -22,6 +22,17 @@ namespace ctnn::kernels::inline CTNN_TARGET::scalar_core {
 using namespace definitions;
 }
 
+/// The same with Arm's Helium. It flushes denormals to zero, so only integers go through it.
+namespace ctnn::kernels::inline CTNN_TARGET::helium {
+using namespace scalar_core;
+}
+
+#if defined(__ARM_FEATURE_MVE) && !defined(__ARM_BIG_ENDIAN)
+#define CTNN_DETAIL_HELIUM true
+#else
+#define CTNN_DETAIL_HELIUM false
+#endif
+
 namespace ctnn::kernels::inline CTNN_TARGET {
 
 #ifdef CTNN_DEFINITIONS_ONLY
@@ -30,6 +41,9 @@ namespace on_processor = definitions;
 #elif CTNN_DETAIL_REGISTER_BYTES > 0
 namespace in_compiler = evaluator;
 namespace on_processor = simd;
+#elif CTNN_DETAIL_HELIUM
+namespace in_compiler = evaluator;
+namespace on_processor = helium;
 #else
 namespace in_compiler = evaluator;
 namespace on_processor = scalar_core;

@@ -10,13 +10,15 @@
 #include <ctnn/network/terms.hpp>
 #include <ctnn/quantize/float_weights.hpp>
 #include <ctnn/quantize/layers/activation.hpp>
+#include <ctnn/quantize/layers/arithmetic.hpp>
 #include <ctnn/quantize/layers/constant.hpp>
 #include <ctnn/quantize/layers/moves.hpp>
 #include <ctnn/quantize/layers/pooling.hpp>
+#include <ctnn/quantize/layers/scaling.hpp>
 #include <ctnn/quantize/layers/softmax.hpp>
-#include <ctnn/quantize/layers/sums.hpp>
 #include <ctnn/quantize/layers/terms.hpp>
 #include <ctnn/quantize/layers/weighted.hpp>
+#include <ctnn/quantize/origin.hpp>
 
 #include <cstddef>
 #include <type_traits>
@@ -71,7 +73,7 @@ constexpr std::size_t count_folded() {
 
 /// The scalings between the input and a dense layer. Their features may be in any units, and never share an encoding.
 template <class Graph>
-inline constexpr std::size_t folded_layers = count_folded<Graph, 1>();
+inline constexpr std::size_t folded_layers = imported<Graph> ? 0 : count_folded<Graph, 1>();
 
 /// For a layer of weighted sums, which may pass through an activation.
 template <class Graph, class Node, class... Source>
@@ -89,11 +91,11 @@ auto choose_for_sums() {
     } else if constexpr (weighs_whole_rows<Node>) {
         constexpr std::size_t inputs = row_length<Graph, Node>();
         constexpr std::size_t rows = Graph::facts[Node::reads[0]].size / inputs;
-        return std::type_identity<integer_dense<T, activation, rows, inputs, size / rows>>{};
+        return std::type_identity<integer_dense<T, activation, rows, inputs, size / rows, origin_of<Graph>>>{};
     } else if constexpr (concepts::has_form<Node, forms::convolution> && concepts::plainly_summed<Node>) {
         using sizes = definitions::convolution<T, layer::form.input, layer::form.window, Node::table::columns,
                                                layer::form.groups>;
-        return std::type_identity<integer_convolution<sizes, activation>>{};
+        return std::type_identity<integer_convolution<sizes, activation, origin_of<Graph>>>{};
     } else if constexpr (concepts::has_form<Node, forms::activation> && concepts::activated<Node>) {
         return std::type_identity<integer_activation<T, activation, size>>{};
     } else if constexpr (shows_hinge<Node>) {
@@ -106,17 +108,32 @@ auto choose_for_sums() {
     }
 }
 
+template <class Graph, class Routes>
+using layer_for_routes =
+    std::conditional_t<Routes::sources == 1 && !Routes::has_constant, integer_gather<Routes>,
+                       std::conditional_t<imported<Graph>, integer_stack<Routes>, integer_merge<Routes>>>;
+
 /// For a layer with no parameters that only moves numbers.
 template <class Graph, class Node, class... Source>
 auto choose_for_moves() {
-    using places = end_to_end<Source::size...>;
-    constexpr auto& found = routes_of<Node, places>;
-    if constexpr (found.in_place) {
+    using concepts::has_form;
+    using layer = typename Node::layer;
+    using listed = listed_routes<Node, end_to_end<Source::size...>>;
+    if constexpr (has_form<Node, forms::strided>) {
+        return std::type_identity<integer_gather<strided_routes<layer::output, layer::form>>>{};
+    } else if constexpr (has_form<Node, forms::padding>) {
+        constexpr int axis = layer::form.axis;
+        return std::type_identity<
+            layer_for_routes<Graph, stacked_routes<layer::output, axis, layer::form.before, layer::form.value,
+                                                   Graph::facts[Source::index].shape.along(axis)...>>>{};
+    } else if constexpr (has_form<Node, forms::joining>) {
+        constexpr int axis = layer::form.axis;
+        return std::type_identity<layer_for_routes<
+            Graph, stacked_routes<layer::output, axis, 0, 0.0, Graph::facts[Source::index].shape.along(axis)...>>>{};
+    } else if constexpr (listed::list.in_place) {
         return std::type_identity<integer_copy<Node::result::size>>{};
-    } else if constexpr (sizeof...(Source) == 1 && found.constants == 0) {
-        return std::type_identity<integer_gather<Node, places>>{};
-    } else if constexpr (found.constants <= 1) {
-        return std::type_identity<integer_merge<Node, places>>{};
+    } else if constexpr (listed::list.constants <= 1) {
+        return std::type_identity<layer_for_routes<Graph, listed>>{};
     } else {
         return choose_for_sums<Graph, Node, Source...>();
     }
@@ -142,6 +159,14 @@ auto choose_layer(tensor_list<Source...> /*sources*/) {
     } else if constexpr (has_form<Node, forms::sum>) {
         return std::type_identity<
             integer_sum<layer::output, Graph::facts[Source::index].shape..., layer::form.right_weight>>{};
+    } else if constexpr (has_form<Node, forms::product>) {
+        return std::type_identity<integer_product<layer::output, Graph::facts[Source::index].shape...>>{};
+    } else if constexpr (has_form<Node, forms::mean>) {
+        using pool = pooling_of_lines<T, size * layer::form.length, layer::form.length, layer::form.stride>;
+        return std::type_identity<integer_average_pool<pool, false, false>>{};
+    } else if constexpr (has_form<Node, forms::maximum>) {
+        using pool = pooling_of_lines<T, size * layer::form.length, layer::form.length, layer::form.stride>;
+        return std::type_identity<integer_max_pool<pool, false>>{};
     } else if constexpr (has_form<Node, forms::softmax>) {
         return std::type_identity<integer_softmax<T, size, layer::form.length, layer::form.stride>>{};
     } else if constexpr (has_form<Node, forms::max_pooling>) {
@@ -149,7 +174,8 @@ auto choose_layer(tensor_list<Source...> /*sources*/) {
     } else if constexpr (has_form<Node, forms::average_pooling>) {
         using pool = definitions::pooling<T, layer::form.input, layer::form.window>;
         return std::type_identity<integer_average_pool<pool, layer::form.counts_padding>>{};
-    } else if constexpr (concepts::only_moves<Node> && !Node::has_table) {
+    } else if constexpr ((concepts::only_moves<Node> && !Node::has_table) || has_form<Node, forms::strided> ||
+                         has_form<Node, forms::padding> || has_form<Node, forms::joining>) {
         return choose_for_moves<Graph, Node, Source...>();
     } else {
         return choose_for_sums<Graph, Node, Source...>();

@@ -28,12 +28,17 @@ namespace detail::inline CTNN_TARGET::int8 {
 
 using byte = std::int8_t;
 using definitions::encoder;
-using definitions::rescale;
+using definitions::ratio;
+using definitions::rescaling;
 using definitions::saturated;
 
 /// Calibration refuses larger numbers and never chooses a finer scale, so no float that follows from them overflows.
 inline constexpr double largest_number = 0x1p40;
 inline constexpr double finest_scale = 0x1p-40;
+
+/// Calibration's limits on what one unit of a sum is worth, as a share of the output's scale.
+inline constexpr double least_ratio = 0x1p-20;
+inline constexpr double most_ratio = 0.499;
 
 /// The nearest integer, held within 2^30 of zero.
 constexpr std::int32_t nearest(double x) {
@@ -57,12 +62,15 @@ constexpr math::range with_zero(const math::range& range) {
     return {math::smaller(range.lower, 0), math::larger(range.upper, 0)};
 }
 
-/// Encodes `unit * sum + offset`. A bias beyond 2^30 is cut short, but then the result saturates for every sum.
-constexpr rescale rescale_to(double unit, double offset, const int8_encoding& to) {
-    const double ratio = math::larger(unit / to.scale, rescale::least_ratio);
-    const auto multiplier = static_cast<std::int32_t>((static_cast<std::int64_t>(ratio * 0x1p33) + 1) / 2);
-    const double level = math::quotient(offset, to.scale) + to.zero + 0.5; // The half turns the floor into rounding.
-    return {nearest(level * 0x1p32 / multiplier), multiplier};
+/// Has `by` encode `unit * sum + offset` for its sum number `n`. The zero point goes into the bias, so each sum can
+/// have its own. A bias beyond 2^30 is cut short, but then the result saturates for every sum.
+template <std::size_t Count, bool LargeRatios>
+constexpr void rescale_to(rescaling<Count, Count, LargeRatios>& by, std::size_t n, double unit, double offset,
+                          const int8_encoding& to) {
+    const ratio rounded = ratio::of(math::larger(unit / to.scale, least_ratio));
+    by.biases[n] = nearest((math::quotient(offset, to.scale) + to.zero) / rounded.value());
+    by.multipliers[n] = rounded.multiplier;
+    by.exponents[n] = static_cast<byte>(rounded.exponent);
 }
 
 template <class T>

@@ -87,8 +87,12 @@ struct encoding_plan<Graph, hana::basic_tuple<Nodes...>> {
 template <class Graph>
 inline constexpr encoding_plan<Graph> encoding_plan_of{};
 
+/// An imported network has one encoding for each tensor, and needs no plan.
+template <class Graph, std::size_t Tensor>
+concept keeps_channels_apart = !imported<Graph> && encoding_plan_of<Graph>.per_channel[Tensor];
+
 template <class Graph, class Node>
-using integer_layer_for = typename std::conditional_t<encoding_plan_of<Graph>.per_channel[Node::index],
+using integer_layer_for = typename std::conditional_t<keeps_channels_apart<Graph, Node::index>,
                                                       per_channel_variant<per_tensor_layer<Graph, Node>>,
                                                       std::type_identity<per_tensor_layer<Graph, Node>>>::type;
 

@@ -8,33 +8,22 @@
 #include <ctnn/meta/target.hpp>
 #include <ctnn/network/network.hpp>
 #include <ctnn/network/workspace.hpp>
+#include <ctnn/quantize/codec.hpp>
 #include <ctnn/quantize/encoding.hpp>
 #include <ctnn/quantize/integer_network.hpp>
 #include <ctnn/quantize/status.hpp>
+#include <ctnn/quantize/stored.hpp>
 
 #include <array>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <limits>
 #include <span>
 
 namespace ctnn {
 namespace detail::inline CTNN_TARGET::int8 {
-
-/// All that an int8 network holds beside its integers.
-template <class T, std::size_t InputChannels, std::size_t OutputChannels>
-struct codec {
-    encoder<T> encoders[InputChannels];
-    T output_scales[OutputChannels]{};
-    std::int32_t output_zeros[OutputChannels]{};
-    std::uint32_t lost_output = 0;
-    int8_status status = int8_status::no_rows;
-    bool inputs_share = false;
-    bool outputs_share = false;
-
-    friend constexpr bool operator==(const codec&, const codec&) = default;
-};
 
 template <class Net>
 class conversion;
@@ -44,15 +33,13 @@ class calibration_job;
 
 } // namespace detail::inline CTNN_TARGET::int8
 
-/// What `quantize` gives for a `Net`. It converts to false if that failed, and then every output is a NaN.
-template <concepts::network Net>
+/// What `quantize` gives for a `Net`, and what an int8 model is imported as. It converts to false if `quantize` failed,
+/// and then every output is a NaN.
+template <concepts::network Net, int8_origin Origin = int8_origin{}>
 class int8_network {
     using T = typename Net::value_type;
-    using graph = typename Net::graph;
-    static constexpr detail::int8::channels input_channels = detail::int8::encoding_plan_of<graph>.layouts[0];
-    static constexpr detail::int8::channels output_channels =
-        detail::int8::encoding_plan_of<graph>.layouts[graph::depth];
-    using codec = detail::int8::codec<T, input_channels.count, output_channels.count>;
+    using graph = detail::int8::graph_from<typename Net::graph, Origin>;
+    using codec = detail::int8::codec_for<graph>;
     using integer_network = detail::int8::integer_network<graph>;
     static constexpr auto& plan = detail::int8::integer_plan<graph, true>;
 
@@ -86,6 +73,18 @@ public:
     /// Bytes to bytes, with no floating-point code: `net.integers(bytes)`.
     integer_network integers;
 
+    CTNN_PER_TARGET constexpr int8_network() = default;
+
+    /// As `write_header` and `ctnn-import` spell it.
+    CTNN_PER_TARGET constexpr int8_network(stored_int8 /*format*/, std::initializer_list<double> ends,
+                                           std::initializer_list<std::initializer_list<std::int32_t>> layers) {
+        detail::int8::read_fields(codec_, ends);
+        integers.read(layers);
+    }
+
+    /// The encodings of the input and the output, for the parts of ctnn that work on `integers`.
+    CTNN_PER_TARGET [[nodiscard]] constexpr const codec& ends() const { return codec_; }
+
     CTNN_PER_TARGET [[nodiscard]] constexpr explicit operator bool() const { return codec_.status == int8_status::ok; }
 
     CTNN_PER_TARGET [[nodiscard]] constexpr int8_status status() const { return codec_.status; }
@@ -100,8 +99,8 @@ public:
 
     /// Inputs beyond those that calibration saw saturate. If one is a NaN, so is every output.
     /// Each call may be given a `workspace` as its last argument.
-    CTNN_PER_TARGET [[nodiscard]] constexpr output_type operator()(const detail::checked_input<graph>& input,
-                                                                   concepts::workspace auto&... memory) const {
+    CTNN_PER_TARGET [[nodiscard]] constexpr output_type
+    operator()(const detail::checked_input<typename Net::graph>& input, concepts::workspace auto&... memory) const {
         return (*this)(static_cast<const input_type&>(input), memory...);
     }
 
@@ -123,7 +122,8 @@ public:
     }
 
     /// A NaN becomes the lowest or the highest byte.
-    CTNN_PER_TARGET [[nodiscard]] constexpr input_bytes encode(const detail::checked_input<graph>& input) const {
+    CTNN_PER_TARGET [[nodiscard]] constexpr input_bytes
+    encode(const detail::checked_input<typename Net::graph>& input) const {
         return encode(static_cast<const input_type&>(input));
     }
 
@@ -131,24 +131,24 @@ public:
     CTNN_PER_TARGET [[nodiscard]] constexpr input_bytes encode(const Input& input) const {
         input_bytes bytes;
         bool ignored = true;
-        encode_into(bytes.data(), input.data(), ignored);
+        codec_.encode(bytes.data(), input.data(), ignored);
         return bytes;
     }
 
     CTNN_PER_TARGET [[nodiscard]] constexpr output_type decode(const output_bytes& bytes) const {
         output_type output;
         for (std::size_t i = 0; i < output_size; ++i) {
-            output[i] = decoded(bytes[i], i);
+            output[i] = codec_.decoded(bytes[i], i);
         }
         return output;
     }
 
     CTNN_PER_TARGET [[nodiscard]] constexpr int8_encoding input_encoding(std::size_t index) const {
-        return detail::int8::encoding_of(encoder_for(index));
+        return codec_.input_encoding(index);
     }
 
     CTNN_PER_TARGET [[nodiscard]] constexpr int8_encoding output_encoding(std::size_t index) const {
-        return {codec_.output_scales[output_channels.of(index)], codec_.output_zeros[output_channels.of(index)]};
+        return codec_.output_encoding(index);
     }
 
     /// True of a classifier, whose largest byte is therefore its class.
@@ -167,13 +167,14 @@ public:
         byte_bounds& bytes = room.value;
         for (std::size_t i = 0; usable && i < input_size; ++i) {
             usable = x.at[i].is_bounded();
-            bytes.least_x[i] = encoder_for(i)(usable ? static_cast<T>(x.at[i].lower) : 0, usable);
-            bytes.most_x[i] = encoder_for(i)(usable ? static_cast<T>(x.at[i].upper) : 0, usable);
+            bytes.least_x[i] = codec_.encoder_for(i)(usable ? static_cast<T>(x.at[i].lower) : 0, usable);
+            bytes.most_x[i] = codec_.encoder_for(i)(usable ? static_cast<T>(x.at[i].upper) : 0, usable);
         }
         integers.bounds({bytes.least_y, bytes.most_y}, {bytes.least_x, bytes.most_x});
         for (std::size_t i = 0; i < output_size; ++i) {
-            y.at[i] = usable ? math::interval<T>(decoded(bytes.least_y[i], i), decoded(bytes.most_y[i], i))
-                             : math::interval<T>::anything();
+            y.at[i] = usable
+                          ? math::interval<T>(codec_.decoded(bytes.least_y[i], i), codec_.decoded(bytes.most_y[i], i))
+                          : math::interval<T>::anything();
         }
     }
 
@@ -184,28 +185,6 @@ private:
     template <class, class, bool>
     friend class detail::int8::calibration_job;
 
-    CTNN_PER_TARGET [[nodiscard]] [[gnu::always_inline]] constexpr const auto& encoder_for(std::size_t index) const {
-        return codec_.encoders[index / input_channels.stride % input_channels.count];
-    }
-
-    CTNN_PER_TARGET [[nodiscard]] [[gnu::always_inline]] constexpr T decoded(std::int8_t level,
-                                                                             std::size_t index) const {
-        const std::size_t c = index / output_channels.stride % output_channels.count;
-        return math::times(static_cast<T>(level - codec_.output_zeros[c]), codec_.output_scales[c]);
-    }
-
-    CTNN_PER_TARGET constexpr void encode_into(std::int8_t* bytes, const T* input, bool& all_numbers) const {
-        if constexpr (input_channels.count == 1 || detail::int8::reads_a_signal<graph>) {
-            if (input_channels.count == 1 || codec_.inputs_share) {
-                kernels::encode<input_size>(bytes, input, codec_.encoders[0], all_numbers);
-                return;
-            }
-        }
-        for (std::size_t i = 0; i < input_size; ++i) {
-            bytes[i] = encoder_for(i)(input[i], all_numbers);
-        }
-    }
-
     /// `memory` is a workspace, or nothing.
     CTNN_PER_TARGET [[gnu::always_inline]] constexpr void call_into(output_type& output, const input_type& input,
                                                                     auto&... memory) const {
@@ -214,11 +193,11 @@ private:
                 constexpr std::size_t first = plan.offsets[0].result;
                 constexpr std::size_t last = plan.offsets[graph::depth].result;
                 bool usable = static_cast<bool>(*this);
-                encode_into(bytes + first, input.data(), usable);
+                codec_.encode(bytes + first, input.data(), usable);
                 integers.template run<true>(bytes + last, bytes + first, bytes);
                 T* y = output.data();
                 for (std::size_t i = 0; i < output_size; ++i) {
-                    y[i] = decoded(bytes[last + i], i);
+                    y[i] = codec_.decoded(bytes[last + i], i);
                 }
                 for (std::size_t i = 0; !usable && i < output_size; ++i) {
                     y[i] = std::numeric_limits<T>::quiet_NaN();

@@ -10,6 +10,9 @@
 #include <ctnn/quantize/encoding.hpp>
 #include <ctnn/quantize/encoding_plan.hpp>
 #include <ctnn/quantize/integer_memory.hpp>
+#include <ctnn/quantize/stored.hpp>
+
+#include <boost/hana/for_each.hpp>
 
 #include <array>
 #include <cstddef>
@@ -184,6 +187,19 @@ public:
     template <class Node>
     constexpr auto& layer() {
         return layer_slot<Graph, Node>::layer;
+    }
+
+    template <class Node>
+    [[nodiscard]] constexpr const auto& layer() const {
+        return layer_slot<Graph, Node>::layer;
+    }
+
+    /// Sets each layer from its list.
+    constexpr void read(std::initializer_list<std::initializer_list<std::int32_t>> lists) {
+        field_reader<std::int32_t>::require(lists.size() == sizeof...(Nodes));
+        hana::for_each(typename Graph::nodes{}, [&]<class Node>(Node /*node*/) {
+            int8::read_fields(this->template layer<Node>(), lists.begin()[Node::index - 1]);
+        });
     }
 
     friend constexpr bool operator==(const integer_network&, const integer_network&) = default;

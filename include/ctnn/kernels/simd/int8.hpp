@@ -6,6 +6,7 @@
 #include <ctnn/definitions/int8_affine.hpp>
 #include <ctnn/kernels/int8_product.hpp>
 #include <ctnn/kernels/registers.hpp>
+#include <ctnn/kernels/scalar_core/int8.hpp>
 #include <ctnn/math/lanes.hpp>
 
 #include <bit>
@@ -22,6 +23,7 @@ template <std::size_t Width>
 struct sse_words {
     static constexpr std::size_t width = Width;
     static constexpr std::size_t most_registers = math::register_count == 32 ? 12 : 4;
+    static constexpr std::size_t longest_turn = 8;
     static constexpr int low_shift = 8; // Shifting back once a sum is cheaper than once a word.
     static constexpr std::size_t lanes = Width < 4 ? 4 : std::bit_ceil(Width);
     using type = math::vector<std::int32_t, lanes>;
@@ -62,32 +64,50 @@ using words_for = plain_words<(Count < 4 ? 1 : 4)>;
 
 #endif
 
-/// The upper 32 bits of each product, where no `b` is negative.
+/// (a b + 2^30) >> 31 in each lane, where no `b` is negative.
 template <class Sums, std::size_t... Lane>
-[[gnu::always_inline]] inline Sums upper_products(Sums a, Sums b, std::index_sequence<Lane...> /*lanes*/) {
-#ifdef __SSE2__ // It multiplies the even lanes alone, and takes a negative number for 2^32 more than it is.
-    Sums even = a;
-    Sums odd = __builtin_shufflevector(a, a, (Lane | 1U)...);
-    const Sums odd_b = __builtin_shufflevector(b, b, (Lane | 1U)...);
+[[gnu::always_inline]] inline Sums rounded_products(Sums a, Sums b, std::index_sequence<Lane...> /*lanes*/) {
+#ifdef __SSE2__ // It multiplies the even lanes alone, as unsigned. So a gains 2^31, and the result b.
+    using wide = math::vector<std::uint64_t, sizeof...(Lane) / 2>;
+    using narrow = math::vector<std::uint32_t, sizeof...(Lane)>;
+    auto even = __builtin_bit_cast(wide, __builtin_bit_cast(narrow, a) ^ 0x80000000U);
+    wide odd = even >> 32U;
+    const wide odd_b = __builtin_bit_cast(wide, b) >> 32U;
     CTNN_DETAIL_X86("pmuludq", even, b);
     CTNN_DETAIL_X86("pmuludq", odd, odd_b);
-    return __builtin_shufflevector(even, odd, ((Lane | 1U) + (Lane % 2 * sizeof...(Lane)))...) - ((a >> 31) & b);
+    const narrow both = __builtin_shufflevector(__builtin_bit_cast(narrow, (even + (1U << 30U)) >> 31U),
+                                                __builtin_bit_cast(narrow, (odd + (1U << 30U)) << 1U),
+                                                (Lane + (Lane % 2 * sizeof...(Lane)))...);
+    return __builtin_bit_cast(Sums, both - __builtin_bit_cast(narrow, b));
 #else
-    return Sums{static_cast<std::int32_t>((std::int64_t{a[Lane]} * b[Lane]) >> 32)...};
+    return Sums{static_cast<std::int32_t>(((std::int64_t{a[Lane]} * b[Lane]) + (1 << 30)) >> 31)...};
 #endif
 }
 
-/// Each lane by its own `rescale`, short of saturating.
-template <class Sums, std::size_t... Lane>
-[[gnu::always_inline]] inline Sums rescaled(Sums sums, const definitions::rescale* rescales,
-                                            std::index_sequence<Lane...> lanes) {
-    Sums pairs[2];
-    __builtin_memcpy(pairs, rescales, sizeof pairs[0]);
-    __builtin_memcpy(pairs + 1, rescales + (sizeof...(Lane) / 2), sizeof pairs[0]);
-    const Sums biases = __builtin_shufflevector(pairs[0], pairs[1], (2 * Lane)...);
-    const Sums multipliers = __builtin_shufflevector(pairs[0], pairs[1], ((2 * Lane) + 1)...);
-    return upper_products(sums + biases, multipliers, lanes);
+/// `scalar_core::requantizer` on lanes, short of saturating. `exponents` is a vector, or one number for all.
+template <class Sums>
+[[gnu::always_inline]] inline Sums rescaled(Sums biased, Sums multipliers, auto exponents, std::int32_t zero) {
+    const Sums products = rounded_products(biased, multipliers, std::make_index_sequence<lanes_in<Sums>>{});
+    return (((products + (biased >> 31)) >> (~exponents & 31)) + ((2 * zero) + 1)) >> 1;
 }
+
+/// The sums of the neurons from `first` on.
+template <class Sums, class Rescaling>
+[[gnu::always_inline]] inline Sums rescaled(Sums sums, const Rescaling& by, std::size_t first) {
+    constexpr std::size_t lanes = lanes_in<Sums>;
+    sums += load_some<lanes, lanes>(by.biases + first);
+    if constexpr (Rescaling::shares_ratio) {
+        return rescaled(sums, Sums{} + by.multipliers[0], +by.exponents[0], by.zero);
+    } else {
+        const auto exponents = [&]<std::size_t... Lane>(std::index_sequence<Lane...>) __attribute__((always_inline)) {
+            return Sums{by.exponents[first + Lane]...};
+        }(std::make_index_sequence<lanes>{});
+        return rescaled(sums, load_some<lanes, lanes>(by.multipliers + first), exponents, by.zero);
+    }
+}
+
+using scalar_core::int8_add;
+using scalar_core::requantize;
 
 template <class Sums>
 [[gnu::always_inline]] inline void store_saturated(std::int8_t* y, Sums sums) {
@@ -127,29 +147,35 @@ template <std::size_t Count, class T>
     }
 }
 
-template <std::size_t Inputs, std::size_t Neurons, class Finish>
+/// Neuron n of the matrix is number `first + n` of its layer, and writes `y[(first + n) * stride]`.
+template <std::size_t Inputs, std::size_t Neurons>
 [[gnu::always_inline]] inline void int8_affine(std::int8_t* y, std::size_t stride, std::size_t first,
-                                               const definitions::int8_matrix<Inputs, Neurons>& weights,
-                                               const definitions::rescale* rescales, const std::int8_t* x,
-                                               const Finish& finish) {
+                                               const definitions::int8_matrix<Inputs, Neurons>& weights, const auto& by,
+                                               const std::int8_t* x) {
     const auto store = [&]<class Sums>(std::size_t n, const Sums& sums) __attribute__((always_inline)) {
         if constexpr (lanes_in<Sums> == 1) {
-            y[(first + n) * stride] = finish(definitions::requantize(sums, rescales[first + n]), first + n);
+            y[(first + n) * stride] = simd::requantize(sums, by, first + n);
         } else {
             std::int8_t bytes[lanes_in<Sums>];
-            store_saturated(bytes, rescaled(sums, rescales + first + n, std::make_index_sequence<sizeof bytes>{}));
-            if (Finish::is_identity && stride == 1) {
+            store_saturated(bytes, rescaled(sums, by, first + n));
+            if (stride == 1) {
                 __builtin_memcpy(y + first + n, bytes, sizeof bytes);
                 return;
             }
+#pragma GCC unroll 16
             for (std::size_t lane = 0; lane < sizeof bytes; ++lane) {
-                y[(first + n + lane) * stride] = finish(bytes[lane], first + n + lane);
+                y[(first + n + lane) * stride] = bytes[lane];
             }
         }
     };
     using lanes = words_for<(Neurons + 1) / 2>;
     constexpr bool fills_vectors = lanes::width > 1 && lanes::width == lanes_in<typename lanes::type>;
     int8_product<Inputs, Neurons, lanes, fills_vectors>::of(weights, x, store);
+}
+
+[[gnu::always_inline]] inline void int8_dense(std::int8_t* y, const auto& weights, const auto& by,
+                                              const std::int8_t* x) {
+    simd::int8_affine(y, 1, 0, weights, by, x);
 }
 
 } // namespace ctnn::kernels::inline CTNN_TARGET::simd

@@ -25,9 +25,16 @@ public:
 
     constexpr void fill(const auto& outputs, const int8_encoding& encoding) {
         for (int i = 0; i < 256; ++i) {
-            const byte entry = entries_[i] = encoded(outputs.at[i], encoding);
-            least_[i / block] = i % block == 0 || entry < least_[i / block] ? entry : least_[i / block];
-            most_[i / block] = i % block == 0 || entry > most_[i / block] ? entry : most_[i / block];
+            entries_[i] = encoded(outputs.at[i], encoding);
+        }
+        find_extremes();
+    }
+
+    template <class Field>
+    static constexpr void for_each_field(auto& self, Field& field) {
+        field(self.entries_);
+        if constexpr (Field::reads) {
+            self.find_extremes();
         }
     }
 
@@ -47,6 +54,14 @@ public:
     friend constexpr bool operator==(const byte_table&, const byte_table&) = default;
 
 private:
+    constexpr void find_extremes() {
+        for (int i = 0; i < 256; ++i) {
+            const byte entry = entries_[i];
+            least_[i / block] = i % block == 0 || entry < least_[i / block] ? entry : least_[i / block];
+            most_[i / block] = i % block == 0 || entry > most_[i / block] ? entry : most_[i / block];
+        }
+    }
+
     byte entries_[256]{};
     byte least_[256 / block]{};
     byte most_[256 / block]{};
@@ -55,8 +70,6 @@ private:
 /// An activation as one table for all channels, or as a table for each.
 template <class T, class Activation, std::size_t Tables>
 struct lookup {
-    static constexpr bool is_identity = false;
-
     byte_table tables[Tables];
 
     /// Where the activation is flat at an end of the range, as a sigmoid is, sums may as well saturate.
@@ -91,6 +104,21 @@ struct lookup {
         return tables[Tables == 1 ? 0 : channel](sum);
     }
 
+    /// Over `Size` bytes, in channels that lie `Stride` apart. `y` may be `x`.
+    template <std::size_t Size, std::size_t Stride>
+    constexpr void apply(byte* y, const byte* x) const {
+#pragma GCC unroll 4
+        for (std::size_t i = 0; i < Size; ++i) {
+            y[i] = tables[i / Stride % Tables](x[i]);
+        }
+    }
+
+    static constexpr void for_each_field(auto& self, auto& field) {
+        for (auto& table : self.tables) {
+            byte_table::for_each_field(table, field);
+        }
+    }
+
     constexpr void bounds(byte& lower, byte& upper, byte least_sum, byte most_sum, std::size_t channel) const {
         tables[Tables == 1 ? 0 : channel].bounds(lower, upper, least_sum, most_sum);
     }
@@ -116,11 +144,14 @@ concept only_saturates =
     changes_nothing<Activation> || (math::shaped_as<Activation, math::hinge> && Activation::bounds.slope == 0);
 
 struct saturation {
-    static constexpr bool is_identity = true;
-
     static constexpr math::range sums_that_matter(const observed& seen) { return seen.outputs; }
     constexpr void convert(const layer_output& /*output*/, const encoded_tensor& /*sums*/) {}
     [[gnu::always_inline]] constexpr byte operator()(byte sum, std::size_t /*channel*/) const { return sum; }
+
+    template <std::size_t Size, std::size_t Stride>
+    [[gnu::always_inline]] constexpr void apply(byte* /*y*/, const byte* /*the same*/) const {}
+
+    static constexpr void for_each_field(auto& /*self*/, auto& /*field*/) {}
 
     constexpr void bounds(byte& lower, byte& upper, byte least_sum, byte most_sum, std::size_t /*channel*/) const {
         lower = least_sum;
@@ -149,11 +180,11 @@ struct integer_activation : integer_layer_defaults {
         activation.convert(output, source);
     }
 
-    constexpr void forward(byte* y, const byte* x) const {
-        for (std::size_t i = 0; i < Size; ++i) {
-            y[i] = activation(x[i], i);
-        }
+    static constexpr void for_each_field(auto& self, auto& field) {
+        decltype(activation)::for_each_field(self.activation, field);
     }
+
+    constexpr void forward(byte* y, const byte* x) const { activation.template apply<Size, 1>(y, x); }
 
     constexpr void bounds(byte_ranges y, byte_ranges x) const {
         for (std::size_t i = 0; i < Size; ++i) {

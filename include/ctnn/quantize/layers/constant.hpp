@@ -29,6 +29,8 @@ public:
         }
     }
 
+    static constexpr void for_each_field(auto& self, auto& field) { field(self.bytes_); }
+
     constexpr void forward(byte* y, const auto*... /*x*/) const {
         for (std::size_t i = 0; i < size; ++i) {
             y[i] = bytes_[i];

@@ -3,6 +3,7 @@
 //     void convert(output, table, source...);   sets them, and chooses the encodings of its output
 //     void forward(byte* y, const byte* x...) const;
 //     void bounds(byte_ranges y, byte_ranges x...) const;
+//     static void for_each_field(self, field);  names the constants, as quantize/stored.hpp explains
 //
 // `table` holds the float layer's parameters. One with temporaries names them as `scratch_space`, and its `forward`
 // takes that first. One that can give each channel of its output an encoding of its own names that variant of itself
@@ -14,6 +15,7 @@
 #include <ctnn/math/range.hpp>
 #include <ctnn/meta/sentence.hpp>
 #include <ctnn/quantize/encoding.hpp>
+#include <ctnn/quantize/stored.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -65,7 +67,7 @@ struct layer_output : encoded_tensor {
     /// Spreads a channel's bytes over what it held. They come from sums whose unit is worth at most `unit`.
     constexpr const int8_encoding& span(std::size_t channel, double unit = 0) const {
         const math::range& range = seen[channel].outputs;
-        return encodings[channel] = spanning(holds_zero ? with_zero(range) : range, unit / rescale::most_ratio);
+        return encodings[channel] = spanning(holds_zero ? with_zero(range) : range, unit / most_ratio);
     }
 
     /// For a layer that passes bytes on. The first number of each channel comes from the source's `place(index)`.
@@ -133,7 +135,7 @@ struct integer_layer_defaults {
     /// Each output weighs all inputs. Hidden neurons then share an encoding, which leaves each room for new inputs.
     static constexpr bool mixes = false;
 
-    /// It pads, so its source must have a byte for zero.
+    /// It pads or multiplies, so its sources must have a byte for zero.
     static constexpr bool pads = false;
 
     /// Its channels are those that pooling works on.
@@ -143,6 +145,8 @@ struct integer_layer_defaults {
     static constexpr bool keeps_encoding = false;
 
     static constexpr channels output_channels(const channels& /*of_source*/) { return {}; }
+
+    static constexpr void for_each_field(auto& /*self*/, auto& /*field*/) {}
 
     friend constexpr bool operator==(const integer_layer_defaults&, const integer_layer_defaults&) = default;
 };

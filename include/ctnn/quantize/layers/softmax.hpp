@@ -39,6 +39,18 @@ public:
         output.encodings[0] = {1.0 / 255, -128};
     }
 
+    template <class Field>
+    static constexpr void for_each_field(auto& self, Field& field) {
+        field(self.levels_, 255, 256);
+        field(self.powers_, 0, 65'535);
+        if constexpr (Field::reads) {
+            Field::require(self.powers_[0] > 0);
+            for (std::size_t below = 1; below < 256; ++below) {
+                Field::require(self.powers_[below] <= self.powers_[below - 1]);
+            }
+        }
+    }
+
     constexpr void forward(byte* y, const byte* x) const {
         for (std::size_t line = 0; line < Size / Length; ++line) {
             const std::size_t first = first_of(line);
@@ -92,11 +104,12 @@ private:
         return total;
     }
 
-    /// 255 part / total, rounded.
-    static constexpr byte share(std::uint32_t part, std::uint32_t total) {
-        return static_cast<byte>(static_cast<std::int32_t>(((510 * part / total) + 1) / 2) - 128);
+    /// `levels_` part / total, rounded.
+    [[nodiscard]] constexpr byte share(std::uint32_t part, std::uint32_t total) const {
+        return saturated(static_cast<std::int32_t>(((2U * levels_ * part / total) + 1) / 2) - 128);
     }
 
+    std::uint16_t levels_ = 255;        ///< In a probability of 1. TensorFlow Lite has 256.
     std::uint16_t powers_[256]{65'535}; // The first keeps a total above zero, also if calibration failed.
 };
 

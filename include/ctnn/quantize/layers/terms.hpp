@@ -54,8 +54,8 @@ class integer_terms : public integer_layer_defaults {
     static constexpr bool separable =
         only_saturates<activation> ? Node::layer::output.rank == 1 : size <= most_separate_tables;
 
-    /// As `blend` has, unless so many terms would then overflow.
-    static constexpr std::size_t largest_weight = terms <= 1024 ? 4096 : rescale::largest_sum / 128 / terms;
+    /// As `recoding` has, unless so many terms would then overflow.
+    static constexpr std::size_t largest_weight = terms <= 1024 ? 4096 : definitions::largest_sum / 128 / terms;
 
 public:
     using per_channel = integer_terms<Node, Places, ReadsFeatures, separable>;
@@ -88,12 +88,23 @@ public:
             }
             const math::range range = activation_.sums_that_matter(output.seen[c]);
             output.encodings[c] =
-                spanning(output.holds_zero && tables == 0 ? with_zero(range) : range, unit / rescale::most_ratio);
+                spanning(output.holds_zero && tables == 0 ? with_zero(range) : range, unit / most_ratio);
         }
         for (std::size_t i = 0; i < size; ++i) {
-            sums_[i] = room.value.at[i].in_integers(output.encodings[i % count]);
+            room.value.at[i].to_integers(sums_[i], to_bytes_, i, output.encodings[i % count]);
         }
         activation_.convert(output, output);
+    }
+
+    static constexpr void for_each_field(auto& self, auto& field) {
+        for (auto& sum : self.sums_) {
+            for (auto& one : sum.at) {
+                field(one.place, 0, Places::size - 1);
+                field(one.weight, -double{largest_weight}, largest_weight);
+            }
+        }
+        rescaling_fields(self.to_bytes_, field);
+        decltype(activation_)::for_each_field(self.activation_, field);
     }
 
     constexpr void forward(byte* y, const auto*... x) const {
@@ -103,7 +114,7 @@ public:
             for (const term& one : sums_[i].at) {
                 total += one.weight * byte_at(sources, one.place);
             }
-            y[i] = activation_(kernels::requantize(total, sums_[i].to_byte), i);
+            y[i] = activation_(kernels::requantize(total, to_bytes_, i), i);
         }
     }
 
@@ -117,8 +128,8 @@ public:
                 least += one.weight * byte_at(one.weight < 0 ? upper : lower, one.place);
                 most += one.weight * byte_at(one.weight < 0 ? lower : upper, one.place);
             }
-            activation_.bounds(y.lower[i], y.upper[i], kernels::requantize(least, sums_[i].to_byte),
-                               kernels::requantize(most, sums_[i].to_byte), i);
+            activation_.bounds(y.lower[i], y.upper[i], kernels::requantize(least, to_bytes_, i),
+                               kernels::requantize(most, to_bytes_, i), i);
         }
     }
 
@@ -134,7 +145,6 @@ private:
 
     struct output_sum {
         term at[terms];
-        rescale to_byte;
 
         constexpr bool operator==(const output_sum&) const = default;
     };
@@ -151,16 +161,15 @@ private:
         double at_anchors = 0; ///< The terms' total where every byte is at its anchor.
         double unit = 0;       ///< The least that a weight of 1 can be worth.
 
-        [[nodiscard]] constexpr output_sum in_integers(const int8_encoding& to) const {
-            const double worth = math::larger(unit, to.scale * rescale::least_ratio);
-            output_sum sum;
+        constexpr void to_integers(output_sum& sum, rescaling<size>& by, std::size_t n, const int8_encoding& to) const {
+            const double worth = math::larger(unit, to.scale * least_ratio);
+            sum = {};
             std::int32_t anchors = 0;
             for (std::size_t k = 0; k < count; ++k) {
                 sum.at[k] = {at[k].place, static_cast<std::int16_t>(nearest(math::quotient(at[k].per_level, worth)))};
                 anchors += sum.at[k].weight * at[k].anchor;
             }
-            sum.to_byte = rescale_to(worth, bias + at_anchors - math::times(worth, static_cast<double>(anchors)), to);
-            return sum;
+            rescale_to(by, n, worth, bias + at_anchors - math::times(worth, static_cast<double>(anchors)), to);
         }
     };
 
@@ -204,6 +213,7 @@ private:
     }
 
     output_sum sums_[size];
+    rescaling<size> to_bytes_;
     [[no_unique_address]] activation_after_sums<T, activation, encodings> activation_;
 };
 

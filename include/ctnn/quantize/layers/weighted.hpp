@@ -1,23 +1,24 @@
 // Dense and convolution layers in integers.
-// Technique: a convolution gathers one patch at a time, so it shares the dense kernel and needs little memory.
+// Technique: both are `neurons`, which differ in how their weights lie and in the kernel that runs them.
 #pragma once
 
-#include <ctnn/layers/window.hpp>
+#include <ctnn/kernels/int8.hpp>
 #include <ctnn/meta/boxed.hpp>
 #include <ctnn/quantize/layers/integer_layer.hpp>
 #include <ctnn/quantize/layers/neurons.hpp>
+#include <ctnn/quantize/origin.hpp>
 
 #include <cstddef>
 
 namespace ctnn::detail::inline CTNN_TARGET::int8 {
 
 /// The same neurons read each of `Rows` stretches of the input.
-template <class T, class Activation, std::size_t Rows, std::size_t Inputs, std::size_t Width, bool PerChannel = false>
-class integer_dense : public integer_layer_defaults {
-    using all_neurons = neurons<T, Activation, Inputs, Width, 1, PerChannel>;
-
-public:
-    using per_channel = integer_dense<T, Activation, Rows, Inputs, Width, all_neurons::separable>;
+template <class T, class Activation, std::size_t Rows, std::size_t Inputs, std::size_t Width, int8_origin Origin,
+          bool PerChannel = false>
+struct integer_dense : integer_layer_defaults {
+    using all_neurons = neurons<T, Activation, definitions::int8_matrix<Inputs, Width>,
+                                rescaling<Width, Origin.dense_per_tensor ? 1 : Width, Origin.large_ratios>, PerChannel>;
+    using per_channel = integer_dense<T, Activation, Rows, Inputs, Width, Origin, all_neurons::separable>;
 
     static constexpr meta::sentence complaint = all_neurons::complaint;
     static constexpr std::size_t tables = all_neurons::tables;
@@ -26,94 +27,88 @@ public:
     static constexpr auto takes = Rows == 1 ? source_encodings::per_number : source_encodings::shared;
     static constexpr channels output_channels(const channels& /*of_source*/) { return {all_neurons::encodings, 1}; }
 
+    all_neurons all;
+
     constexpr void convert(const layer_output& output, const auto& table, const auto& source) {
-        neurons_.convert(output, table, source);
+        all.convert(output, table, source);
     }
+
+    static constexpr void for_each_field(auto& self, auto& field) { all_neurons::for_each_field(self.all, field); }
 
     constexpr void forward(byte* y, const byte* x) const {
         for (std::size_t row = 0; row < Rows; ++row) {
-            neurons_.forward(y + (row * Width), 1, x + (row * Inputs));
+            kernels::int8_dense(y + (row * Width), all.weights, all.to_bytes, x + (row * Inputs));
         }
+        all.activation.template apply<Rows * Width, 1>(y, y);
     }
 
     constexpr void bounds(byte_ranges y, byte_ranges x) const {
-        for (std::size_t row = 0; row < Rows; ++row) {
-            neurons_.bounds(y + (row * Width), 1, x + (row * Inputs));
+        for (std::size_t i = 0; i < Rows * Width; ++i) {
+            all.bounds(y.lower[i], y.upper[i], i % Width, x + (i / Width * Inputs));
         }
     }
 
     friend constexpr bool operator==(const integer_dense&, const integer_dense&) = default;
-
-private:
-    all_neurons neurons_;
 };
 
-/// At each position, the patch under the window is the input of a dense layer. `Conv` is a `definitions::convolution`.
-template <class Conv, class Activation, bool PerChannel = false>
-class integer_convolution : public integer_layer_defaults {
-    using filters =
-        neurons<typename Conv::value_type, Activation, Conv::inputs, Conv::filters, Conv::groups, PerChannel>;
+/// `Conv` is a `definitions::convolution`.
+template <class Conv, class Activation, int8_origin Origin, bool PerChannel = false>
+struct integer_convolution : integer_layer_defaults {
+    using all_neurons = neurons<typename Conv::value_type, Activation, definitions::int8_filters<Conv>,
+                                rescaling<Conv::filters, Conv::filters, Origin.large_ratios>, PerChannel>;
+    using per_channel = integer_convolution<Conv, Activation, Origin, all_neurons::separable>;
+    using scratch_space = kernels::int8_convolution_scratch<Conv>;
 
-public:
-    using per_channel = integer_convolution<Conv, Activation, filters::separable>;
-
-    struct scratch_space {
-        byte patch[Conv::inputs];
-    };
-
-    static constexpr meta::sentence complaint = filters::complaint;
-    static constexpr std::size_t tables = filters::tables;
+    static constexpr meta::sentence complaint = all_neurons::complaint;
+    static constexpr std::size_t tables = all_neurons::tables;
     static constexpr std::size_t lookups = tables == 0 ? 0 : Conv::filters * Conv::positions;
-    static constexpr bool pads = Conv::window.taps_inside(0, false) < Conv::taps ||
-                                 Conv::window.taps_inside(Conv::positions - 1, false) < Conv::taps;
+    static constexpr bool pads = Conv::window.reads_padding();
     static constexpr bool writes_planes = true;
 
     static constexpr channels output_channels(const channels& /*of_source*/) {
-        return {filters::encodings, Conv::positions};
+        return {all_neurons::encodings, Conv::positions};
     }
 
+    all_neurons all;
+    byte padding = 0;
+
     constexpr void convert(const layer_output& output, const auto& table, const encoded_tensor& source) {
-        padding_ = saturated(source.encoding_of(0).zero);
-        filters_.convert(output, table, source);
+        padding = saturated(source.encoding_of(0).zero);
+        all.convert(output, table, source);
+    }
+
+    static constexpr void for_each_field(auto& self, auto& field) {
+        all_neurons::for_each_field(self.all, field);
+        field(self.padding);
     }
 
     [[gnu::always_inline]] constexpr void forward(scratch_space& room, byte* y, const byte* x) const {
-        for (std::size_t group = 0; group < Conv::groups; ++group) {
-            for (std::size_t position = 0; position < Conv::positions; ++position) {
-                gather(room.patch, x, group, position);
-                filters_.forward(y + position, Conv::positions, room.patch, group);
-            }
-        }
+        kernels::int8_convolve<Conv>(room, y, all.weights, all.to_bytes, x, padding);
+        all.activation.template apply<Conv::filters * Conv::positions, Conv::positions>(y, y);
     }
 
     constexpr void bounds(byte_ranges y, byte_ranges x) const {
-        meta::boxed<scratch_space> lower;
-        meta::boxed<scratch_space> upper;
-        for (std::size_t group = 0; group < Conv::groups; ++group) {
-            for (std::size_t position = 0; position < Conv::positions; ++position) {
-                gather(lower.value.patch, x.lower, group, position);
-                gather(upper.value.patch, x.upper, group, position);
-                filters_.bounds(y + position, Conv::positions, {lower.value.patch, upper.value.patch}, group);
+        struct two_patches {
+            byte lower[Conv::inputs], upper[Conv::inputs];
+        };
+        meta::boxed<two_patches> room;
+        const byte_ranges patch{room.value.lower, room.value.upper};
+        for (std::size_t position = 0; position < Conv::positions; ++position) {
+            for (std::size_t filter = 0; filter < Conv::filters; ++filter) {
+                if (filter % Conv::filters_each == 0) {
+                    definitions::for_each_input<Conv>(filter, position,
+                                                      [&](std::size_t input, bool is_inside, std::size_t at) {
+                                                          patch.lower[input] = is_inside ? x.lower[at] : padding;
+                                                          patch.upper[input] = is_inside ? x.upper[at] : padding;
+                                                      });
+                }
+                const std::size_t i = (filter * Conv::positions) + position;
+                all.bounds(y.lower[i], y.upper[i], filter, patch);
             }
         }
     }
 
     friend constexpr bool operator==(const integer_convolution&, const integer_convolution&) = default;
-
-private:
-    constexpr void gather(byte* patch, const byte* x, std::size_t group, std::size_t position) const {
-        constexpr std::size_t plane = Conv::window.plane;
-        const byte* channels = x + (group * Conv::channels * plane);
-        for (std::size_t tap = 0; tap < Conv::taps; ++tap) {
-            const std::size_t source = Conv::window.source(position, tap);
-            for (std::size_t c = 0; c < Conv::channels; ++c) {
-                patch[(c * Conv::taps) + tap] = source == geometry::outside ? padding_ : channels[(c * plane) + source];
-            }
-        }
-    }
-
-    filters filters_;
-    byte padding_ = 0;
 };
 
 } // namespace ctnn::detail::inline CTNN_TARGET::int8
