@@ -57,7 +57,8 @@ template <std::size_t Count, std::ptrdiff_t Stride, class Number>
     constexpr std::size_t each_turn = math::prefers_small_code ? 4 : 16;
     const auto copy = [&]<std::size_t... I>(std::index_sequence<I...>) __attribute__((always_inline)) {
         const Number run[] = {static_cast<const volatile std::int8_t*>(x)[static_cast<std::ptrdiff_t>(I) * Stride]...};
-        ((static_cast<volatile Number*>(y)[I] = run[I]), ...);
+        const auto store = [](volatile Number& to, Number number) __attribute__((always_inline)) { to = number; };
+        (store(y[I], run[I]), ...);
         x += static_cast<std::ptrdiff_t>(sizeof...(I)) * Stride;
         y += sizeof...(I);
     };
@@ -121,7 +122,9 @@ struct words : pinned_rows {
         return {low_bytes(four), odd};
     }
     [[gnu::always_inline]] static void add_products(type& sum, type a, type b) {
-        asm volatile("smlad %0, %1, %2, %0" : "+r"(sum) : "r"(a), "r"(b));
+        type held = sum; // An element of an array would stay in memory if the `asm` named it.
+        asm volatile("smlad %0, %1, %2, %0" : "+r"(held) : "r"(a), "r"(b));
+        sum = held;
     }
 };
 
@@ -136,7 +139,7 @@ struct words : plain_words<1>, pinned_rows {
 
 /// Not inlined, so that layers of one shape share it.
 template <std::size_t Inputs, std::size_t Neurons>
-[[gnu::noinline]] void int8_dense(std::int8_t* y, const definitions::int8_matrix<Inputs, Neurons>& weights,
+[[gnu::noinline]] void int8_dense(std::int8_t* __restrict y, const definitions::int8_matrix<Inputs, Neurons>& weights,
                                   const auto& by, const std::int8_t* x) {
     const auto store = [&](std::size_t n, std::int32_t sum)
                            __attribute__((always_inline)) { y[n] = scalar_core::requantize(sum, by, n); };

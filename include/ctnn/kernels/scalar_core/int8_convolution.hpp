@@ -122,8 +122,8 @@ private:
 
 /// All filters of a group at a few neighbouring positions. Layers of one shape share it.
 template <class Step, std::size_t Stride, std::size_t Inputs, class Matrix, std::size_t... Position>
-[[gnu::noinline]] void filter_patches(std::int8_t* y, const Matrix& weights, const auto& by, std::size_t first,
-                                      const wide_patches<Inputs, sizeof...(Position)>& patches,
+[[gnu::noinline]] void filter_patches(std::int8_t* __restrict y, const Matrix& weights, const auto& by,
+                                      std::size_t first, const wide_patches<Inputs, sizeof...(Position)>& patches,
                                       std::index_sequence<Position...> /*positions*/) {
     constexpr std::size_t columns = Matrix::columns;
     for (std::size_t c = 0; c != columns; ++c, y += Stride) {

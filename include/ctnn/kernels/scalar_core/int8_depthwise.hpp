@@ -126,7 +126,8 @@ template <class Conv>
         ((*y++ = to_byte(sums[Output])), ...);
         window += sizeof...(Output) * plane::columns.stride;
     };
-    for (const std::int8_t* const end = y + Conv::positions; y != end;) {
+    const std::int8_t* const end = y + Conv::positions;
+    do {
 #pragma GCC unroll 3
         for (std::size_t c = 0; c != plane::columns.output / together; ++c) {
             compute(std::make_index_sequence<together>{});
@@ -137,7 +138,7 @@ template <class Conv>
         if constexpr (plane::rows.output > 1) {
             window += (plane::rows.stride * plane::pitch) - (plane::columns.output * plane::columns.stride);
         }
-    }
+    } while (y != end);
 }
 
 template <flat_depthwise Conv>
