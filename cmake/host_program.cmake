@@ -4,6 +4,16 @@
 include_guard(GLOBAL)
 include(ExternalProject)
 
+# Sets CTNN_HOST_CXX.
+macro(_ctnn_find_host_compiler)
+    if(CMAKE_CROSSCOMPILING)
+        find_program(CTNN_HOST_CXX NAMES c++ g++ clang++ REQUIRED NO_CMAKE_FIND_ROOT_PATH
+            DOC "The compiler of the programs that ctnn runs during the build")
+    elseif(NOT CTNN_HOST_CXX)
+        set(CTNN_HOST_CXX "${CMAKE_CXX_COMPILER}")
+    endif()
+endmacro()
+
 # _ctnn_host_program(<name> SOURCE_DIR <project> [DEFINE <variable>=<value>...] [DEPENDS <target>...])
 #
 # Builds the executable <name> of <project> and makes it the imported target <name>. A custom command that runs it and
@@ -11,13 +21,7 @@ include(ExternalProject)
 function(_ctnn_host_program name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "SOURCE_DIR" "DEFINE;DEPENDS")
 
-    if(CMAKE_CROSSCOMPILING)
-        find_program(CTNN_HOST_CXX NAMES c++ g++ clang++ REQUIRED NO_CMAKE_FIND_ROOT_PATH
-            DOC "The compiler of the programs that ctnn runs during the build")
-    elseif(NOT CTNN_HOST_CXX)
-        set(CTNN_HOST_CXX "${CMAKE_CXX_COMPILER}")
-    endif()
-
+    _ctnn_find_host_compiler()
     set(folder "${CMAKE_BINARY_DIR}/ctnn_generated/host/${name}")
     set(program "${folder}/bin/${name}${CMAKE_HOST_EXECUTABLE_SUFFIX}")
     list(TRANSFORM arg_DEFINE PREPEND -D)

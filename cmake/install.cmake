@@ -21,6 +21,7 @@ block()
         "${PROJECT_BINARY_DIR}/ctnn-config-version.cmake"
         cmake/boost.cmake
         cmake/build_step.cmake
+        cmake/check_rows.cmake
         cmake/ctnn-config.cmake
         cmake/generated_header.cmake
         cmake/host_program.cmake

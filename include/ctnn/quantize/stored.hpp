@@ -100,7 +100,8 @@ constexpr void settle_ratio(auto& multiplier, auto& exponent, bool may_be_large)
             multiplier = definitions::ratio{}.multiplier;
             exponent = definitions::ratio{}.exponent;
         }
-        Field::require(multiplier >= 1 << 30 && (may_be_large || exponent < 0));
+        // TFLite divides a mean's multiplier by the count, which may halve it.
+        Field::require(may_be_large ? multiplier >= 1 << 29 : multiplier >= 1 << 30 && exponent < 0);
     }
 }
 

@@ -14,7 +14,7 @@ bool has_lone_quote(const std::string& cell) { return std::ranges::count(cell, '
 
 } // namespace
 
-char find_delimiter(std::string_view text, std::size_t skip, std::string_view candidates) {
+char find_delimiter(std::string_view text, std::size_t skip, std::string_view candidates, std::size_t most_cells) {
     constexpr std::size_t sampled_rows = 100;
     char best = ',';
     std::pair<std::ptrdiff_t, std::ptrdiff_t> best_score;
@@ -22,7 +22,7 @@ char find_delimiter(std::string_view text, std::size_t skip, std::string_view ca
         std::ptrdiff_t numbers = 0;
         std::ptrdiff_t numbers_in_sound_rows = 0;
         bool cuts_any_row = false;
-        for (const record& row : parse_records(text, delimiter, skip, sampled_rows).records) {
+        for (const record& row : parse_records(text, delimiter, skip, sampled_rows, most_cells).records) {
             if (row.cells.size() > 1) {
                 const std::ptrdiff_t count = std::ranges::count_if(row.cells, is_number);
                 cuts_any_row = true;

@@ -34,8 +34,9 @@ std::string_view trimmed(std::string_view cell) {
 
 // Gathers what libcsv's callbacks report.
 struct collector {
-    parsed_text result;
-    record current;
+    std::size_t most_cells; // in a record
+    parsed_text result{};
+    record current{};
     bool inside_record = false;
     std::size_t cell_count = 0;
 
@@ -50,8 +51,8 @@ struct collector {
         if (self.result.fault) {
             return;
         }
-        if (self.current.cells.size() == most_columns) {
-            self.fail(fmt::format("the limit is {} columns", most_columns));
+        if (self.current.cells.size() == self.most_cells) {
+            self.fail(fmt::format("the limit is {} columns", self.most_cells));
         } else if (++self.cell_count > most_values) {
             self.fail(fmt::format("the limit is {} cells", most_values));
         } else {
@@ -76,7 +77,8 @@ std::size_t record::used_width() const {
     return static_cast<std::size_t>(cells.rend() - last);
 }
 
-parsed_text parse_records(std::string_view text, char delimiter, std::size_t skip, std::size_t most_records) {
+parsed_text parse_records(std::string_view text, char delimiter, std::size_t skip, std::size_t most_records,
+                          std::size_t most_cells) {
     csv_parser parser{};
     csv_init(&parser, 0);
     const std::unique_ptr<csv_parser, decltype(&csv_free)> cleanup(&parser, csv_free);
@@ -87,7 +89,7 @@ parsed_text parse_records(std::string_view text, char delimiter, std::size_t ski
     text.remove_prefix(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
 
     constexpr std::string_view open_quote = "a quote opens here and is not closed properly";
-    collector rows;
+    collector rows{most_cells};
     // libcsv counts no lines, so it is fed one at a time.
     for (std::size_t number = 1; !text.empty() && !rows.result.fault; ++number) {
         if (rows.result.records.size() == most_records) {

@@ -1,6 +1,8 @@
 // Text into rows of cells, through libcsv, each row with the line that it came from.
 #pragma once
 
+#include "limits.hpp"
+
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -23,6 +25,7 @@ struct parsed_text {
 };
 
 // Passes over `skip` lines, then parses until the text ends, a fault is met or there are `most_records`.
-parsed_text parse_records(std::string_view text, char delimiter, std::size_t skip, std::size_t most_records);
+parsed_text parse_records(std::string_view text, char delimiter, std::size_t skip, std::size_t most_records,
+                          std::size_t most_cells = most_columns);
 
 } // namespace ctnn::importer::csv
