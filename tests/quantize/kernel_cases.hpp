@@ -41,12 +41,12 @@ struct source {
     /// `typical(n)` near zero: they meet ties, and a sum that is wrong by little.
     template <class Rescaling>
     constexpr void fill(Rescaling& by, std::size_t count, const auto& typical) {
-        by.zero = static_cast<byte>(between(-100, 100));
+        by.zero = between(-100, 100);
         for (std::size_t n = 0; n < count; ++n) {
             const bool is_fine = between(0, 2) == 0;
             const std::size_t r = Rescaling::shares_ratio ? 0 : n;
             by.multipliers[r] = (1 << 30) + (is_fine ? 0 : between(0, (1 << 30) - 1));
-            by.exponents[r] = static_cast<byte>(is_fine ? (Rescaling::has_large_ratios ? 1 : -1) : between(-12, -7));
+            by.exponents[r] = is_fine ? (Rescaling::has_large_ratios ? 1 : -1) : between(-12, -7);
             by.biases[n] = between(-60, 60) - typical(n);
         }
     }
@@ -164,6 +164,8 @@ inline constexpr named_case all[] = {
     {"pointwise", convolution_is_right<shape_of<45, 5, 4>, sliding{.size = 1}, 7>},
     {"padded",
      convolution_is_right<shape_of<3, 7, 6>, sliding{.size = 3, .stride = {2, 1}, .same = true}, 16, 1, true>},
+    {"strips", convolution_is_right<shape_of<2, 51, 3>, sliding{.size = 3, .padding = 1, .dilation = {1, 2}}, 7>},
+    {"strips of a signal", convolution_is_right<shape_of<3, 38>, sliding{.size = 5, .stride = 2, .padding = 1}, 5>},
     {"long patches", convolution_is_right<shape_of<123, 6>, sliding{.size = 5}, 2>},
     {"groups in three axes",
      convolution_is_right<shape_of<4, 3, 4, 3>, sliding{.size = 2, .padding = 1, .dilation = {1, 2, 1}}, 6, 2>},

@@ -65,8 +65,8 @@ struct rescaling {
 
     std::int32_t biases[Count]{};
     std::int32_t multipliers[Ratios]{};
-    std::int8_t exponents[Ratios]{};
-    std::int8_t zero = 0;
+    std::int32_t exponents[Ratios]{};
+    std::int32_t zero = 0;
 
     [[nodiscard]] [[gnu::always_inline]] constexpr ratio ratio_of(std::size_t n) const {
         return {multipliers[shares_ratio ? 0 : n], exponents[shares_ratio ? 0 : n]};
@@ -96,7 +96,7 @@ struct int8_adder {
     };
 
     addend left, right;
-    rescaling<1, 1, true> to_byte;
+    rescaling<1> to_byte;
 
     /// a + `Sign` b
     template <int Sign>

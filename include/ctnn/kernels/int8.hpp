@@ -67,7 +67,7 @@ constexpr std::size_t int8_convolution_bytes() {
     } else if constexpr (definitions::depthwise<Conv>) {
         return 0;
     } else {
-        return sizeof(scalar_core::wide_patches<Conv::inputs, scalar_core::tile_positions<Conv>>);
+        return sizeof(typename scalar_core::tiling<Conv>::strip) + 4; // A patch of bytes is rounded up to 4.
     }
 }
 
@@ -91,13 +91,13 @@ template <class Conv, class Rescaling>
 }
 
 template <std::size_t Count>
-using int8_add_scratch = scratch<(Count < addend_tables::least_sums ? 0 : sizeof(addend_tables))>;
+using int8_add_scratch = scratch<(Count < scalar_core::addend_tables::least_sums ? 0 : sizeof(scalar_core::addend_tables))>;
 
 template <std::size_t Count, int Sign>
 [[gnu::always_inline]] constexpr void int8_add(int8_add_scratch<Count>& room, std::int8_t* y, const std::int8_t* a,
                                                const std::int8_t* b, const definitions::int8_adder& adder) {
-    if (__builtin_is_constant_evaluated() || adder.to_byte.exponents[0] >= 0) {
-        definitions::int8_add<Count, Sign>(room, y, a, b, adder);
+    if (__builtin_is_constant_evaluated()) {
+        in_compiler::int8_add<Count, Sign>(room, y, a, b, adder);
     } else {
         on_processor::int8_add<Count, Sign>(room, y, a, b, adder);
     }

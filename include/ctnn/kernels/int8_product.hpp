@@ -70,14 +70,17 @@ class int8_product {
 
     static constexpr std::size_t longest_run = definitions::longest_mixed_run;
 
-    /// Only large layers are worth the code of a long turn, and its rows must lie within reach of one pointer.
+    /// Only large layers are worth the code of a long turn.
     static constexpr std::size_t turn = [] {
-        std::size_t inputs = Inputs * Neurons < 1024 ? 8 : Lanes::longest_turn;
-        while (inputs > 8 && (Inputs % inputs >= 8 || 2 * inputs * columns > 4096)) {
+        std::size_t inputs = Inputs * Neurons < 2048 ? 8 : Lanes::longest_turn;
+        while (inputs > 8 && Inputs % inputs >= 8) {
             inputs /= 2;
         }
         return inputs;
     }();
+
+    /// An instruction of Arm reaches 4 KB beyond a pointer.
+    static constexpr std::size_t quads_in_reach = columns > 512 ? 1 : 512 / columns;
 
 public:
     /// A few registers of columns share each load of the inputs. The last block overlaps the one before, so that one
@@ -158,13 +161,16 @@ private:
 
         template <std::size_t Turns>
         [[gnu::always_inline]] constexpr void add_turns(const std::int32_t* row, const std::int8_t* x) {
-            for (const std::int8_t* const last = x + (turn * (Turns - 1));; x += turn, row += turn / 2 * columns) {
-                row = Lanes::pinned(row);
+            for (const std::int8_t* const last = x + (turn * (Turns - 1));; x += turn, row += 2 * columns) {
 #pragma GCC unroll 8
                 for (std::size_t quad = 0; quad != turn / 4; ++quad) {
-                    add_quad(row + (2 * quad * columns), x + (4 * quad));
+                    row += quad == 0 ? 0 : 2 * columns;
+                    if (quad % quads_in_reach == 0) {
+                        row = Lanes::pinned(row);
+                    }
+                    add_quad(row, x + (4 * quad));
                 }
-                if (x == last) {
+                if (x == last) [[unlikely]] {
                     return;
                 }
             }

@@ -70,7 +70,7 @@ constexpr void rescale_to(rescaling<Count, Count, LargeRatios>& by, std::size_t 
     const ratio rounded = ratio::of(math::larger(unit / to.scale, least_ratio));
     by.biases[n] = nearest((math::quotient(offset, to.scale) + to.zero) / rounded.value());
     by.multipliers[n] = rounded.multiplier;
-    by.exponents[n] = static_cast<byte>(rounded.exponent);
+    by.exponents[n] = rounded.exponent;
 }
 
 template <class T>

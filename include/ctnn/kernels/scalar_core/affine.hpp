@@ -5,6 +5,7 @@
 #pragma once
 
 #include <ctnn/kernels/registers.hpp>
+#include <ctnn/kernels/scalar_core/affine_panels.hpp>
 #include <ctnn/kernels/scalar_core/rows.hpp>
 #include <ctnn/kernels/unrolled_sum.hpp>
 #include <ctnn/math/lanes.hpp>
@@ -96,6 +97,16 @@ template <std::size_t First, std::size_t Bias, class Table, class X>
     const auto* weights = reinterpret_cast<const typename Table::value_type*>(&table) + (First * Table::columns);
     rolled_affine(y.at, weights, x.at, X::count, Table::columns, (Bias - First) * Table::columns);
     definitions::map(y, finish, y);
+}
+
+/// Not flattened, so that a long activation is not written out for each column.
+template <std::size_t First, std::size_t Bias, class Table, class X>
+    requires(!math::prefers_small_code && panel_width<typename Table::value_type>(X::count, Table::columns) != 0)
+inline void affine(auto& y, const Table& table, const X& x, const auto& finish) {
+    using T = typename Table::value_type;
+    affine_by_panels<X::count, Table::columns>(y.at, reinterpret_cast<const T*>(&table) + (First * Table::columns),
+                                               table.at[Bias].at, x.at, finish,
+                                               std::make_index_sequence<panel_width<T>(X::count, Table::columns)>{});
 }
 
 template <std::size_t First, std::size_t Bias, class Table, class X>

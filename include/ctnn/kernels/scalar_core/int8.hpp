@@ -5,7 +5,6 @@
 #include <ctnn/definitions/int8.hpp>
 #include <ctnn/definitions/int8_affine.hpp>
 #include <ctnn/kernels/int8_product.hpp>
-#include <ctnn/kernels/int8_tables.hpp>
 #include <ctnn/kernels/targets.hpp>
 
 #include <cstddef>
@@ -14,18 +13,38 @@
 
 namespace ctnn::kernels::inline CTNN_TARGET::scalar_core {
 
+/// Keeps loads after this point, and stores before it. The optimiser would load early, and then run out of registers.
+[[gnu::always_inline]] inline void in_this_order() { asm volatile("" : : : "memory"); }
+
 /// `definitions::requantize` for one ratio below 1/2, with no branch. It takes a sum with its bias.
 class requantizer {
+#ifdef __ARM_FEATURE_DSP
+    static constexpr bool has_dsp = true;
+#else
+    static constexpr bool has_dsp = false;
+#endif
+
 public:
-    [[gnu::always_inline]] requantizer(const auto& by, std::size_t n)
-        : multiplier_(by.ratio_of(n).multiplier), shift_(~by.ratio_of(n).exponent), offset_((2 * by.zero) + 1) {}
+    [[gnu::always_inline]] requantizer(definitions::ratio by, std::int32_t offset)
+        : multiplier_(by.multiplier << (has_dsp ? 1 : 0)), shift_(~by.exponent), offset_(offset) {}
+
+    /// For a loop. Hidden from the optimiser, which would compute it anew for each sum.
+    [[gnu::always_inline]] static std::int32_t offset_for(const auto& by) {
+        std::int32_t offset = (2 * by.zero) + 1;
+        asm("" : "+r"(offset));
+        return offset;
+    }
 
     /// All but the last bit is shifted out first, so that one addition both rounds and adds the zero point.
     [[gnu::always_inline]] std::int8_t operator()(std::int32_t sum) const {
 #ifdef __ARM_FEATURE_DSP // Twice the multiplier is read as 2^32 less than it is, which adding the sum makes good.
-        asm("smmlar %0, %1, %2, %3" : "=r"(sum) : "r"(sum), "r"(multiplier_ << 1), "r"(sum + (sum >> 31)));
-        asm("asr %0, %1, %2" : "=r"(sum) : "r"(sum), "r"(shift_));
-        asm("ssat %0, #8, %1, asr #1" : "=r"(sum) : "r"(sum + offset_));
+        asm volatile("smmlar %0, %0, %1, %0\n"
+                     "add %0, %0, %0, asr #31\n"
+                     "asr %0, %0, %2\n"
+                     "add %0, %0, %3\n"
+                     "ssat %0, #8, %0, asr #1"
+                     : "+&r"(sum)
+                     : "r"(multiplier_), "r"(shift_), "r"(offset_));
         return static_cast<std::int8_t>(sum);
 #else
         const auto product = static_cast<std::int32_t>(((std::int64_t{sum} * multiplier_) + (1 << 30)) >> 31);
@@ -38,16 +57,48 @@ private:
 };
 
 [[gnu::always_inline]] inline std::int8_t requantize(std::int32_t sum, const auto& by, std::size_t n) {
-    return requantizer(by, n)(sum + by.biases[n]);
+    return requantizer(by.ratio_of(n), (2 * by.zero) + 1)(sum + by.biases[n]);
 }
 
+/// Adds large tensors. A byte has 256 values, so two of the three requantisations become tables, filled once a call.
+struct [[gnu::may_alias]] addend_tables {
+    /// Fewer sums than this do not pay for the tables.
+    static constexpr std::size_t least_sums = 1024;
+
+    std::int32_t left[256], right[256];
+
+    [[gnu::noinline]] void add(std::int8_t* __restrict y, const std::int8_t* a, const std::int8_t* b, std::size_t count,
+                               const definitions::int8_adder& adder, int sign) {
+        for (std::size_t i = 0; i < 256; ++i) {
+            left[i] = adder.left(static_cast<std::int8_t>(i)) + adder.to_byte.biases[0];
+            right[i] = sign * adder.right(static_cast<std::int8_t>(i));
+        }
+        const requantizer to_byte(adder.to_byte.ratio_of(0), requantizer::offset_for(adder.to_byte));
+        const std::int32_t* rights = right;
+        asm("" : "+r"(rights)); // Or GCC finds it anew for each byte.
+        const auto sum = [&](std::size_t i) __attribute__((always_inline)) {
+            return left[static_cast<std::uint8_t>(a[i])] + rights[static_cast<std::uint8_t>(b[i])];
+        };
+        for (; count % 4 != 0; --count, ++y, ++a, ++b) {
+            *y = to_byte(sum(0));
+        }
+        for (const std::int8_t* const end = y + count; y != end; y += 4, a += 4, b += 4) {
+            const std::int32_t sums[] = {sum(0), sum(1), sum(2), sum(3)};
+#pragma GCC unroll 4
+            for (std::size_t i = 0; i != 4; ++i) {
+                y[i] = to_byte(sums[i]);
+            }
+        }
+    }
+};
+
 template <std::size_t Count, int Sign>
-[[gnu::noinline]] void int8_add(auto& room, std::int8_t* y, const std::int8_t* a, const std::int8_t* b,
-                                const definitions::int8_adder& adder) {
+[[gnu::always_inline]] inline void int8_add(auto& room, std::int8_t* y, const std::int8_t* a, const std::int8_t* b,
+                                            const definitions::int8_adder& adder) {
     if constexpr (Count < addend_tables::least_sums) {
         definitions::int8_add<Count, Sign>(room, y, a, b, adder);
     } else {
-        add_by_tables<Count, Sign>(room.template as<addend_tables>(), y, a, b, adder, requantizer(adder.to_byte, 0));
+        room.template as<addend_tables>().add(y, a, b, Count, adder, Sign);
     }
 }
 
@@ -56,9 +107,10 @@ template <std::size_t Count, std::ptrdiff_t Stride, class Number>
 [[gnu::always_inline]] inline void copy_bytes(Number* y, const std::int8_t* x) {
     constexpr std::size_t each_turn = math::prefers_small_code ? 4 : 16;
     const auto copy = [&]<std::size_t... I>(std::index_sequence<I...>) __attribute__((always_inline)) {
-        const Number run[] = {static_cast<const volatile std::int8_t*>(x)[static_cast<std::ptrdiff_t>(I) * Stride]...};
-        const auto store = [](volatile Number& to, Number number) __attribute__((always_inline)) { to = number; };
-        (store(y[I], run[I]), ...);
+        const std::int32_t run[] = {x[static_cast<std::ptrdiff_t>(I) * Stride]...};
+        in_this_order();
+        ((y[I] = static_cast<Number>(run[I])), ...);
+        in_this_order();
         x += static_cast<std::ptrdiff_t>(sizeof...(I)) * Stride;
         y += sizeof...(I);
     };
@@ -83,9 +135,8 @@ struct pinned_rows {
     static constexpr std::size_t longest_turn = math::prefers_small_code ? 8 : 32;
 
     /// Has the compiler forget where a pointer came from. GCC would split it into more than there are registers for.
-    template <class Number>
-    [[gnu::always_inline]] static Number* pinned(Number* row) {
-        asm("" : "+r"(row));
+    [[gnu::always_inline]] static auto pinned(auto row) {
+        asm volatile("" : "+r"(row));
         return row;
     }
 };
@@ -141,8 +192,9 @@ struct words : plain_words<1>, pinned_rows {
 template <std::size_t Inputs, std::size_t Neurons>
 [[gnu::noinline]] void int8_dense(std::int8_t* __restrict y, const definitions::int8_matrix<Inputs, Neurons>& weights,
                                   const auto& by, const std::int8_t* x) {
+    const std::int32_t offset = requantizer::offset_for(by);
     const auto store = [&](std::size_t n, std::int32_t sum)
-                           __attribute__((always_inline)) { y[n] = scalar_core::requantize(sum, by, n); };
+                           __attribute__((always_inline)) { y[n] = requantizer(by.ratio_of(n), offset)(sum + by.biases[n]); };
     int8_product<Inputs, Neurons, words, false>::of(weights, x, store);
 }
 

@@ -1,177 +1,171 @@
 // int8 convolution on a microcontroller.
-// Technique: the patches of three positions are widened to 16 bits, and each word of weights, which serves two filters
-// as kernels/int8_product.hpp explains, meets all three. With Arm's DSP extension twelve products then take four loads,
-// one extension and six multiply-adds, and just fit the registers.
+// Technique: patches are widened to 16 bits once, and then meet every filter. Neighbours along the window's first axis
+// share most of their patches, so a *strip* holds what several of them read, with nothing twice.
 #pragma once
 
 #include <ctnn/definitions/int8_convolution.hpp>
 #include <ctnn/kernels/int8_windows.hpp>
 #include <ctnn/kernels/scalar_core/int8.hpp>
 #include <ctnn/kernels/scalar_core/int8_depthwise.hpp>
+#include <ctnn/kernels/scalar_core/int8_tile.hpp>
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
 
 namespace ctnn::kernels::inline CTNN_TARGET::scalar_core {
 
-/// How many positions go together.
+/// How a convolution is cut into strips and tiles. A strip holds the patches of up to `length` positions of one *line*.
 template <class Conv>
-inline constexpr std::size_t tile_positions = Conv::positions == 4 ? 2 : (Conv::positions < 3 ? Conv::positions : 3);
+struct tiling {
+    using walk = definitions::window_walk<Conv>;
+    static constexpr std::size_t columns = definitions::int8_filters<Conv>::matrix::columns;
+    static constexpr bool is_flat = walk::sheets.size * walk::sheets.output == 1;
+    static constexpr bool has_rows = walk::rows.size * walk::rows.output > 1;
+    static constexpr auto first_axis = has_rows ? walk::rows : walk::columns;
 
-template <std::size_t Inputs, std::size_t Positions>
-struct [[gnu::may_alias]] wide_patches {
-    static constexpr std::size_t pairs = (Inputs + 1) / 2;
+    /// What one place of the window's first axis reads.
+    static constexpr std::size_t slice = Conv::inputs / first_axis.size;
 
-    alignas(4) std::int16_t at[Positions][2 * pairs];
+    /// Two columns on two patches are fastest, unless many of those patches would be spare.
+    static constexpr bool fills(std::size_t count, std::size_t tile) { return count % tile == 0 || count > 24 * tile; }
+    static constexpr std::size_t patches_for(std::size_t count) {
+        return count < 3 ? count : (count == 4 || (columns % 2 == 0 && fills(count, 2)) ? 2 : 3);
+    }
+
+    /// Otherwise each patch is gathered whole, and all positions are one line.
+    static constexpr bool slides = is_flat && first_axis.dilation == 1 && first_axis.stride < first_axis.size &&
+                                   first_axis.stride * slice % 2 == 0 && first_axis.output >= 4 &&
+                                   fills(first_axis.output, patches_for(first_axis.output));
+
+    static constexpr std::size_t line = slides ? first_axis.output : Conv::positions;
+    static constexpr std::size_t lines = Conv::positions / line;
+    static constexpr tile_shape shape{.pairs = (Conv::inputs + 1) / 2,
+                                      .patches = patches_for(line),
+                                      .spacing = slides ? first_axis.stride * slice : (Conv::inputs + 1) / 2 * 2,
+                                      .width = patches_for(line) < 3 && columns % 2 == 0 ? 2 : 1,
+                                      .columns = columns,
+ .is_large = Conv::positions * Conv::filters * Conv::inputs >= 250'000};
+    static constexpr std::size_t length = shape.patches * (slides ? even_share(parts_of(line, shape.patches), 8) : 1);
+
+    struct [[gnu::may_alias]] strip {
+        alignas(4) std::int16_t at[((length - 1) * shape.spacing) + (2 * shape.pairs)];
+    };
 };
 
-/// One step of a tile: a pair of inputs. Helium has a step of several pairs.
-struct one_pair : words {
-    static constexpr std::size_t pairs = 1;
+/// All filters of a group on one tile of patches. Their outputs lie `Step` apart, and a filter's `Stride` from the
+/// next one's. Layers of one shape share this.
+template <class Lanes, tile_shape Shape, std::size_t Step, std::size_t Stride, std::size_t Filters>
+[[gnu::noinline]] void filter_patches(std::int8_t* y, const std::int32_t* weights, const auto& by,
+                                      std::size_t first, const std::int16_t* patches) {
+    // The biases, multipliers and exponents follow each other, so one pointer reaches all.
+    constexpr std::size_t count = sizeof by.biases / sizeof by.biases[0];
+    static_assert(sizeof by == ((3 * count) + 1) * sizeof by.biases[0]);
 
-    template <std::size_t Columns>
-    [[gnu::always_inline]] static std::int32_t weights(const std::int32_t* column) {
-        return load(column);
-    }
-    [[gnu::always_inline]] static auto patch(const std::int16_t* inputs) {
-        using word [[gnu::may_alias]] = std::uint32_t;
-        const std::uint32_t both = *reinterpret_cast<const volatile word*>(inputs);
-        return halves(static_cast<std::int32_t>(std::rotl(both, std::endian::native == std::endian::big ? 16 : 0)));
-    }
-};
+    // The tile needs every register. Left to itself, GCC would keep these in some, and spill sums at each step.
+    volatile struct {
+        const std::int32_t *biases, *weights, *end;
+        const std::int16_t* patches;
+        std::int8_t* y;
+        std::int32_t offset;
+    } kept{reinterpret_cast<const std::int32_t*>(&by) + first, weights, weights + Shape.columns, patches, y, (2 * by.zero) + 1};
 
-/// The sums of one column of a matrix, which is two filters, at a few positions.
-template <class Step, std::size_t Pairs, std::size_t Columns, std::size_t... Position>
-class tile {
-public:
-    std::int32_t low[sizeof...(Position)], high[sizeof...(Position)];
-
-    [[gnu::always_inline]] tile(const std::int32_t* column, const std::int16_t* patches, std::int32_t low_bias)
-        : low{(static_cast<void>(Position), low_bias)...}, high{}, mixed_{low[Position]...}, column_(column),
-          patches_(patches) {
-        constexpr std::size_t run = definitions::longest_mixed_run / 2;
-#pragma GCC unroll 1
-        for (std::size_t i = 0; i != Pairs / run; ++i) {
-            add_run<run>();
-        }
-        add_run<Pairs % run>();
-    }
-
-private:
-    /// The steps that share the cost of a branch. Their rows must lie within reach of one pointer.
-    static constexpr std::size_t turn_of(std::size_t steps) {
-        const std::size_t most = math::prefers_small_code ? 2 : Step::longest_turn / 2;
-        const std::size_t in_reach = 1 + (1023 / (Step::pairs * Columns));
-        if (steps <= most + (most / 4)) {
-            return steps == 0 ? 1 : steps;
-        }
-        std::size_t best = in_reach < most ? in_reach : most;
-        for (std::size_t turn = best; 4 * turn > 3 * most; --turn) {
-            best = steps % turn < steps % best ? turn : best;
-        }
-        return best;
-    }
-
-    template <std::size_t Count>
-    [[gnu::always_inline]] void add_run() {
-        constexpr std::size_t steps = Count / Step::pairs;
-        constexpr std::size_t turn = turn_of(steps);
-        if constexpr (steps >= turn) {
-            const std::int16_t* const end = patches_ + (2 * Step::pairs * (steps - (steps % turn)));
-#pragma GCC unroll 1
-            do {
-                add_steps<Step>(std::make_index_sequence<turn>{});
-            } while (steps >= 2 * turn && patches_ != end);
-        }
-        add_steps<Step>(std::make_index_sequence<steps % turn>{});
-        add_steps<one_pair>(std::make_index_sequence<Count % Step::pairs>{});
-        // The differences may wrap, since both sums began with the bias.
-        ((high[Position] += static_cast<std::int32_t>(static_cast<std::uint32_t>(mixed_[Position]) -
-                                                      static_cast<std::uint32_t>(low[Position])) >>
-                            8,
-          mixed_[Position] = low[Position]),
-         ...);
-    }
-
-    template <class Kind, std::size_t... I>
-    [[gnu::always_inline]] void add_steps(std::index_sequence<I...> /*steps*/) {
-        if constexpr (sizeof...(I) > 0) {
-            column_ = words::pinned(column_);
-            patches_ = words::pinned(patches_);
-            (add_step<Kind>(column_ + (I * Kind::pairs * Columns), patches_ + (2 * I * Kind::pairs)), ...);
-            column_ += sizeof...(I) * Kind::pairs * Columns;
-            patches_ += 2 * sizeof...(I) * Kind::pairs;
-        }
-    }
-
-    template <class Kind>
-    [[gnu::always_inline]] void add_step(const std::int32_t* column, const std::int16_t* inputs) {
-        const auto weights = Kind::template weights<Columns>(column);
-        const decltype(Kind::patch(inputs)) x[] = {Kind::patch(inputs + (Position * 2 * Pairs))...};
-        (Kind::add_products(mixed_[Position], Kind::halves(weights), x[Position]), ...);
-        const auto low_weights = Kind::low_bytes(weights);
-        (Kind::add_products(low[Position], low_weights, x[Position]), ...);
-    }
-
-    std::int32_t mixed_[sizeof...(Position)];
-    const std::int32_t* column_;
-    const std::int16_t* patches_;
-};
-
-/// All filters of a group at a few neighbouring positions. Layers of one shape share it.
-template <class Step, std::size_t Stride, std::size_t Inputs, class Matrix, std::size_t... Position>
-[[gnu::noinline]] void filter_patches(std::int8_t* __restrict y, const Matrix& weights, const auto& by,
-                                      std::size_t first, const wide_patches<Inputs, sizeof...(Position)>& patches,
-                                      std::index_sequence<Position...> /*positions*/) {
-    constexpr std::size_t columns = Matrix::columns;
-    for (std::size_t c = 0; c != columns; ++c, y += Stride) {
-        const std::size_t n = first + c;
-        const tile<Step, (Inputs + 1) / 2, columns, Position...> sums(weights.words + c, patches.at[0], by.biases[n]);
-        const requantizer low(by, n);
-        ((y[Position] = low(sums.low[Position])), ...);
-        if (Matrix::neurons % 2 == 0 || columns + c < Matrix::neurons) {
-            const requantizer high(by, n + columns);
-            const std::int32_t bias = by.biases[n + columns];
-            ((y[(columns * Stride) + Position] = high(sums.high[Position] + bias)), ...);
-        }
-    }
+    do {
+        const std::int32_t* biases = kept.biases;
+        const std::int16_t* inputs = kept.patches;
+        tile<Lanes, Shape> sums(kept.weights, inputs, biases);
+        biases = kept.biases;
+        y = kept.y;
+        const std::int32_t offset = kept.offset;
+        unrolled<2 * Shape.width>([&]<std::size_t Nth>() __attribute__((always_inline)) {
+            constexpr std::size_t column = Nth / 2;
+            constexpr std::size_t n = column + (Nth % 2 * Shape.columns);
+            if (Filters % 2 == 0 || Nth + 1 < 2 * Shape.width || kept.weights + Shape.width != kept.end) {
+                in_this_order();
+                const std::int32_t bias = Nth % 2 == 0 ? 0 : biases[n];
+                const requantizer to_byte({biases[count + n], biases[(2 * count) + n]}, offset);
+                unrolled<Shape.patches>([&]<std::size_t Patch>() __attribute__((always_inline)) {
+                    const std::int32_t sum = sums.template of<Nth % 2, (column * Shape.patches) + Patch>();
+                    y[(n * Stride) + (Patch * Step)] = to_byte(sum + bias);
+                });
+            }
+        });
+        kept.biases = biases + Shape.width;
+        kept.y = y + (Shape.width * Stride);
+        weights = kept.weights + Shape.width;
+        kept.weights = weights;
+    } while (weights != kept.end);
 }
 
+/// Widens all channels at one place, and returns the end of what it wrote.
 template <class Conv>
-[[gnu::always_inline]] inline void widen_patch(std::int16_t* patch, const std::int8_t* x, std::size_t position,
-                                               std::int8_t padding) {
-    definitions::window_walk<Conv>::for_each_tap(position, [&](bool is_inside,
-                                                               std::size_t place) __attribute__((always_inline)) {
-        if (is_inside) [[likely]] {
-            scalar_core::copy_bytes<Conv::channels, static_cast<std::ptrdiff_t>(Conv::window.plane)>(patch, x + place);
-        } else {
+[[gnu::always_inline]] inline std::int16_t* widen(std::int16_t* to, const std::int8_t* x, bool is_inside,
+                                                  std::size_t place, std::int8_t padding) {
+    if (is_inside) [[likely]] {
+        scalar_core::copy_bytes<Conv::channels, static_cast<std::ptrdiff_t>(Conv::window.plane)>(to, x + place);
+    } else {
 #pragma GCC unroll 4
-            for (std::size_t c = 0; c != Conv::channels; ++c) {
-                static_cast<volatile std::int16_t*>(patch)[c] = padding;
+        for (std::size_t c = 0; c != Conv::channels; ++c) {
+            static_cast<volatile std::int16_t*>(to)[c] = padding;
+        }
+    }
+    return to + Conv::channels;
+}
+
+/// For `count` positions of a line, from number `first` on.
+template <class Conv>
+[[gnu::always_inline]] inline void fill_strip(std::int16_t* to, const std::int8_t* x, std::size_t line,
+                                              std::size_t first, std::size_t count, std::int8_t padding) {
+    using cut = tiling<Conv>;
+    if constexpr (cut::slides) {
+        constexpr auto along = cut::first_axis;
+        constexpr auto across = cut::has_rows ? cut::walk::columns : cut::walk::rows;
+        const std::size_t left = (line * across.stride) - across.before;
+        const std::size_t end = along.padded_place(first + count - 1, along.size) - along.before;
+        for (std::size_t r = (first * along.stride) - along.before; r != end; ++r) {
+            const auto widen_at = [&](std::size_t c) __attribute__((always_inline)) {
+                const bool is_inside = !cut::walk::pads || (r < along.input && c < across.input);
+                to = widen<Conv>(to, x, is_inside, (r * across.input) + c, padding);
+            };
+            if constexpr (cut::slice <= 24 && !math::prefers_small_code) {
+                unrolled<across.size>([&]<std::size_t C>() __attribute__((always_inline)) { widen_at(left + (C * across.dilation)); });
+            } else {
+#pragma GCC unroll 1
+                for (std::size_t c = left; c != left + (across.size * across.dilation); c += across.dilation) {
+                    widen_at(c);
+                }
             }
         }
-        patch += Conv::channels;
-    });
+    } else {
+#pragma GCC unroll 1
+        for (std::size_t p = 0; p != count; ++p, to += cut::shape.spacing - Conv::inputs) {
+            cut::walk::for_each_tap(first + p, [&](bool is_inside, std::size_t place) __attribute__((always_inline)) {
+                to = widen<Conv>(to, x, is_inside, place, padding);
+            });
+        }
+    }
 }
 
-/// The last tile overlaps the one before, so that one piece of code serves all.
-template <class Conv, class Step>
+/// The last tile of a line overlaps the one before, so that one piece of code serves all.
+template <class Conv, class Lanes>
 [[gnu::noinline]] void convolve_by_tiles(auto& room, std::int8_t* y, const definitions::int8_filters<Conv>& filters,
                                          const auto& by, const std::int8_t* x, std::int8_t padding) {
-    constexpr std::size_t together = tile_positions<Conv>;
-    auto& patches = room.template as<wide_patches<Conv::inputs, together>>();
-    for (std::size_t group = 0; group != Conv::groups; ++group) {
-        for (std::size_t next = 0; next < Conv::positions; next += together) {
-            const std::size_t position = next + together <= Conv::positions ? next : Conv::positions - together;
-#pragma GCC unroll 1
-            for (std::size_t p = 0; p != together; ++p) {
-                widen_patch<Conv>(patches.at[p], x + Conv::index_of(group, 0, 0), position + p, padding);
+    using cut = tiling<Conv>;
+    constexpr std::size_t together = cut::shape.patches;
+    std::int16_t* const strip = room.template as<typename cut::strip>().at;
+    for (std::size_t filter = 0, group = 0; group != Conv::groups; ++group, filter += Conv::filters_each) {
+        for (std::size_t line = 0; line != cut::lines; ++line) {
+            for (std::size_t next = 0; next < cut::line; next += cut::length) {
+                const std::size_t first = next + together <= cut::line ? next : cut::line - together;
+                const std::size_t count = !cut::slides || first + cut::length < cut::line ? cut::length : cut::line - first;
+                fill_strip<Conv>(strip, x + Conv::index_of(group, 0, 0), line, first, count, padding);
+                for (std::size_t done = 0; done < count; done += together) {
+                    const std::size_t p = done + together <= count ? done : count - together;
+                    filter_patches<Lanes, cut::shape, cut::lines, Conv::positions, Conv::filters_each>(
+                        y + (filter * Conv::positions) + ((first + p) * cut::lines) + line, filters.groups[group].words,
+                        by, filter, strip + (p * cut::shape.spacing));
+                }
             }
-            const std::size_t first = group * Conv::filters_each;
-            filter_patches<Step, Conv::positions>(y + (first * Conv::positions) + position, filters.groups[group], by,
-                                                  first, patches, std::make_index_sequence<together>{});
         }
     }
 }

@@ -113,12 +113,12 @@ public:
 };
 
 template <class Conv>
-[[gnu::noinline]] void filter_plane(std::int8_t* y, const std::int8_t* taps, const auto& by, std::size_t filter,
+[[gnu::noinline]] void filter_plane(std::int8_t* __restrict y, const std::int8_t* taps, const auto& by, std::size_t filter,
                                     const std::int8_t* window) {
     using plane = padded_plane<Conv>;
     constexpr std::size_t together = depthwise_filter<Conv>::together;
     const depthwise_filter<Conv> weights(taps);
-    const requantizer to_byte(by, filter);
+    const requantizer to_byte(by.ratio_of(filter), requantizer::offset_for(by));
     const std::int32_t bias = by.biases[filter];
     const auto compute = [&]<std::size_t... Output>(std::index_sequence<Output...>) __attribute__((always_inline)) {
         std::int32_t sums[] = {(static_cast<void>(Output), bias)...};

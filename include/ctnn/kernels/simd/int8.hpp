@@ -97,12 +97,9 @@ template <class Sums, class Rescaling>
     constexpr std::size_t lanes = lanes_in<Sums>;
     sums += load_some<lanes, lanes>(by.biases + first);
     if constexpr (Rescaling::shares_ratio) {
-        return rescaled(sums, Sums{} + by.multipliers[0], +by.exponents[0], by.zero);
+        return rescaled(sums, Sums{} + by.multipliers[0], by.exponents[0], by.zero);
     } else {
-        const auto exponents = [&]<std::size_t... Lane>(std::index_sequence<Lane...>) __attribute__((always_inline)) {
-            return Sums{by.exponents[first + Lane]...};
-        }(std::make_index_sequence<lanes>{});
-        return rescaled(sums, load_some<lanes, lanes>(by.multipliers + first), exponents, by.zero);
+        return rescaled(sums, load_some<lanes, lanes>(by.multipliers + first), load_some<lanes, lanes>(by.exponents + first), by.zero);
     }
 }
 

@@ -42,7 +42,7 @@ void filter_plane(std::int8_t* y, const std::int8_t* taps, const auto& by, std::
     constexpr std::size_t width = plane::columns.output;
     const definitions::ratio ratio = by.ratio_of(filter);
     const four biases = four{} + by.biases[filter];
-    const std::int8_t zero = by.zero;
+    const std::int32_t zero = by.zero;
     math::vector<std::int16_t, 8> weights[Conv::taps];
     for (std::size_t tap = 0; tap != Conv::taps; ++tap) {
         weights[tap] = math::vector<std::int16_t, 8>{} + taps[tap];
