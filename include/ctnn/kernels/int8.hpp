@@ -91,7 +91,8 @@ template <class Conv, class Rescaling>
 }
 
 template <std::size_t Count>
-using int8_add_scratch = scratch<(Count < scalar_core::addend_tables::least_sums ? 0 : sizeof(scalar_core::addend_tables))>;
+using int8_add_scratch =
+    scratch<(Count < scalar_core::addend_tables::least_sums ? 0 : sizeof(scalar_core::addend_tables))>;
 
 template <std::size_t Count, int Sign>
 [[gnu::always_inline]] constexpr void int8_add(int8_add_scratch<Count>& room, std::int8_t* y, const std::int8_t* a,

@@ -99,16 +99,6 @@ template <std::size_t First, std::size_t Bias, class Table, class X>
     definitions::map(y, finish, y);
 }
 
-/// Not flattened, so that a long activation is not written out for each column.
-template <std::size_t First, std::size_t Bias, class Table, class X>
-    requires(!math::prefers_small_code && panel_width<typename Table::value_type>(X::count, Table::columns) != 0)
-inline void affine(auto& y, const Table& table, const X& x, const auto& finish) {
-    using T = typename Table::value_type;
-    affine_by_panels<X::count, Table::columns>(y.at, reinterpret_cast<const T*>(&table) + (First * Table::columns),
-                                               table.at[Bias].at, x.at, finish,
-                                               std::make_index_sequence<panel_width<T>(X::count, Table::columns)>{});
-}
-
 template <std::size_t First, std::size_t Bias, class Table, class X>
 [[gnu::flatten]] inline void affine(auto& y, const Table& table, const X& x, const auto& finish) {
     using T = typename Table::value_type;
@@ -120,6 +110,15 @@ template <std::size_t First, std::size_t Bias, class Table, class X>
         for (std::size_t c = 0; c < columns; ++c) {
             const auto bias = load_columns<T, 0>(table.at[Bias].at + c);
             y.at[c] = finish(group_sums<columns, 0>(weights + c, held.at) + bias).numbers;
+        }
+    } else if constexpr (constexpr std::size_t width = panel_width<T>(inputs, columns); width != 0) {
+        constexpr auto panel = std::make_index_sequence<width>{};
+        if constexpr (short_formula<std::remove_cvref_t<decltype(finish)>>) {
+            affine_by_panels<inputs, columns>(y.at, weights, table.at[Bias].at, x.at, finish, panel);
+        } else {
+            affine_by_panels<inputs, columns>(
+                y.at, weights, table.at[Bias].at, x.at, [](auto sum) { return sum; }, panel);
+            scalar_core::map(y, finish, y);
         }
     } else {
 #pragma GCC unroll 4

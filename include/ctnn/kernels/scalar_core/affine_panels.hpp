@@ -23,6 +23,13 @@ constexpr std::size_t panel_width(std::size_t inputs, std::size_t columns) {
     return 0;
 }
 
+/// A formula that treats two numbers as a ReLU does, or leaves them alone, is short enough to write out for each
+/// column.
+template <class Formula>
+concept short_formula = std::bool_constant<math::on_scalars(Formula{}, 0.375F) == 0.375F &&
+                                           (math::on_scalars(Formula{}, -0.375F) == 0 ||
+                                            math::on_scalars(Formula{}, -0.375F) == -0.375F)>::value;
+
 template <class T, std::size_t Columns, std::size_t... K>
 struct column_panel {
     using lanes = math::processor_lanes<T, 1>;
@@ -30,36 +37,46 @@ struct column_panel {
 
     [[gnu::always_inline]] static numbers load(const T* row) { return {{math::in_sequence(lanes::of(row[K]))...}}; }
 
-    /// The input is loaded in one run with its weights.
-    [[gnu::always_inline]] static numbers products(const T* row, const T* x) {
-        const T input = math::in_sequence(lanes::of(*x)).numbers;
-        return load(row) * input;
+    /// Of input number `I` in a group, which is loaded in one run with its weights. It moves `row` on.
+    template <std::size_t I>
+    [[gnu::always_inline]] static numbers products(const T*& row, const T* x) {
+        // A load reaches 1 KB beyond a pointer. Left to itself, GCC would find each further number anew.
+        if constexpr (I % (1 + ((256 - sizeof...(K)) / Columns)) == 0) {
+            asm("" : "+r"(row));
+        }
+        const numbers weights = load(row);
+        row += Columns;
+        return weights * math::in_sequence(lanes::of(x[I])).numbers;
     }
 
     template <std::size_t... Later>
-    [[gnu::always_inline]] static numbers group(const T* rows, const T* x, std::index_sequence<Later...> /*inputs*/) {
-        asm("" : "+r"(rows)); // Or GCC reaches each row by a pointer of its own.
-        numbers sums = products(rows, x);
-        ((sums = sums + products(rows + ((Later + 1) * Columns), x + Later + 1)), ...);
+    [[gnu::always_inline]] static numbers group(const T*& row, const T* x, std::index_sequence<Later...> /*inputs*/) {
+        numbers sums = products<0>(row, x);
+        ((sums = sums + products<Later + 1>(row, x)), ...);
         return sums;
     }
 
     template <std::size_t Inputs>
     [[gnu::always_inline]] static void compute(T* y, const T* rows, const T* biases, const T* x, const auto& finish) {
         constexpr std::size_t odd = Inputs % math::group_size;
-        constexpr std::size_t each_turn = Inputs * Columns >= 2048 && Inputs / math::group_size % 2 == 0 ? 2 : 1;
+        constexpr bool two_a_turn = Inputs * Columns >= 2048 && Inputs / math::group_size % 2 == 0;
         numbers totals{{(static_cast<void>(K), lanes(-T(0)))...}}; // Unlike 0, it changes nothing that is added to it.
         if constexpr (odd != 0) {
             totals = group(rows, x, std::make_index_sequence<odd - 1>{});
         }
-        rows += odd * Columns;
+        x += odd;
+        const auto add_group = [&]() __attribute__((always_inline)) {
+            totals = totals + group(rows, x, std::make_index_sequence<math::group_size - 1>{});
+            x += math::group_size;
+        };
+        const T* const end = x + (Inputs - odd);
 #pragma GCC unroll 1
-        for (const T* next = x + odd; next != x + Inputs;) {
-#pragma GCC unroll 2
-            for (std::size_t i = 0; i != each_turn; ++i, next += math::group_size, rows += math::group_size * Columns) {
-                totals = totals + group(rows, next, std::make_index_sequence<math::group_size - 1>{});
+        do {
+            add_group();
+            if constexpr (two_a_turn) {
+                add_group();
             }
-        }
+        } while (x != end);
         totals = totals + load(biases);
         ((y[K] = finish(totals.at[K]).numbers), ...);
     }

@@ -193,8 +193,9 @@ template <std::size_t Inputs, std::size_t Neurons>
 [[gnu::noinline]] void int8_dense(std::int8_t* __restrict y, const definitions::int8_matrix<Inputs, Neurons>& weights,
                                   const auto& by, const std::int8_t* x) {
     const std::int32_t offset = requantizer::offset_for(by);
-    const auto store = [&](std::size_t n, std::int32_t sum)
-                           __attribute__((always_inline)) { y[n] = requantizer(by.ratio_of(n), offset)(sum + by.biases[n]); };
+    const auto store = [&](std::size_t n, std::int32_t sum) __attribute__((always_inline)) {
+        y[n] = requantizer(by.ratio_of(n), offset)(sum + by.biases[n]);
+    };
     int8_product<Inputs, Neurons, words, false>::of(weights, x, store);
 }
 

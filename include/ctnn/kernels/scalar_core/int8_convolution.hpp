@@ -45,7 +45,7 @@ struct tiling {
                                       .spacing = slides ? first_axis.stride * slice : (Conv::inputs + 1) / 2 * 2,
                                       .width = patches_for(line) < 3 && columns % 2 == 0 ? 2 : 1,
                                       .columns = columns,
- .is_large = Conv::positions * Conv::filters * Conv::inputs >= 250'000};
+                                      .is_large = Conv::positions * Conv::filters * Conv::inputs >= 250'000};
     static constexpr std::size_t length = shape.patches * (slides ? even_share(parts_of(line, shape.patches), 8) : 1);
 
     struct [[gnu::may_alias]] strip {
@@ -56,8 +56,8 @@ struct tiling {
 /// All filters of a group on one tile of patches. Their outputs lie `Step` apart, and a filter's `Stride` from the
 /// next one's. Layers of one shape share this.
 template <class Lanes, tile_shape Shape, std::size_t Step, std::size_t Stride, std::size_t Filters>
-[[gnu::noinline]] void filter_patches(std::int8_t* y, const std::int32_t* weights, const auto& by,
-                                      std::size_t first, const std::int16_t* patches) {
+[[gnu::noinline]] void filter_patches(std::int8_t* y, const std::int32_t* weights, const auto& by, std::size_t first,
+                                      const std::int16_t* patches) {
     // The biases, multipliers and exponents follow each other, so one pointer reaches all.
     constexpr std::size_t count = sizeof by.biases / sizeof by.biases[0];
     static_assert(sizeof by == ((3 * count) + 1) * sizeof by.biases[0]);
@@ -68,7 +68,12 @@ template <class Lanes, tile_shape Shape, std::size_t Step, std::size_t Stride, s
         const std::int16_t* patches;
         std::int8_t* y;
         std::int32_t offset;
-    } kept{reinterpret_cast<const std::int32_t*>(&by) + first, weights, weights + Shape.columns, patches, y, (2 * by.zero) + 1};
+    } kept{reinterpret_cast<const std::int32_t*>(&by) + first,
+           weights,
+           weights + Shape.columns,
+           patches,
+           y,
+           (2 * by.zero) + 1};
 
     do {
         const std::int32_t* biases = kept.biases;
@@ -128,7 +133,8 @@ template <class Conv>
                 to = widen<Conv>(to, x, is_inside, (r * across.input) + c, padding);
             };
             if constexpr (cut::slice <= 24 && !math::prefers_small_code) {
-                unrolled<across.size>([&]<std::size_t C>() __attribute__((always_inline)) { widen_at(left + (C * across.dilation)); });
+                unrolled<across.size>([&]<std::size_t C>()
+                                          __attribute__((always_inline)) { widen_at(left + (C * across.dilation)); });
             } else {
 #pragma GCC unroll 1
                 for (std::size_t c = left; c != left + (across.size * across.dilation); c += across.dilation) {
@@ -157,7 +163,8 @@ template <class Conv, class Lanes>
         for (std::size_t line = 0; line != cut::lines; ++line) {
             for (std::size_t next = 0; next < cut::line; next += cut::length) {
                 const std::size_t first = next + together <= cut::line ? next : cut::line - together;
-                const std::size_t count = !cut::slides || first + cut::length < cut::line ? cut::length : cut::line - first;
+                const std::size_t count =
+                    !cut::slides || first + cut::length < cut::line ? cut::length : cut::line - first;
                 fill_strip<Conv>(strip, x + Conv::index_of(group, 0, 0), line, first, count, padding);
                 for (std::size_t done = 0; done < count; done += together) {
                     const std::size_t p = done + together <= count ? done : count - together;

@@ -113,8 +113,8 @@ public:
 };
 
 template <class Conv>
-[[gnu::noinline]] void filter_plane(std::int8_t* __restrict y, const std::int8_t* taps, const auto& by, std::size_t filter,
-                                    const std::int8_t* window) {
+[[gnu::noinline]] void filter_plane(std::int8_t* __restrict y, const std::int8_t* taps, const auto& by,
+                                    std::size_t filter, const std::int8_t* window) {
     using plane = padded_plane<Conv>;
     constexpr std::size_t together = depthwise_filter<Conv>::together;
     const depthwise_filter<Conv> weights(taps);

@@ -1,7 +1,7 @@
 // The inner loop of an int8 convolution on a microcontroller: a few filters on a few patches of 16-bit numbers.
-// Technique: register tiling. A word of weights serves two filters, as kernels/int8_product.hpp explains. With Arm's DSP
-// extension, two words on two patches make sixteen products from four loads, two extensions and eight multiply-adds,
-// and take all fourteen registers.
+// Technique: register tiling. A word of weights serves two filters, as kernels/int8_product.hpp explains. With Arm's
+// DSP extension, two words on two patches make sixteen products from four loads, two extensions and eight
+// multiply-adds, and take all fourteen registers.
 #pragma once
 
 #include <ctnn/definitions/int8_affine.hpp>

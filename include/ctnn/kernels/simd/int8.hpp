@@ -99,7 +99,8 @@ template <class Sums, class Rescaling>
     if constexpr (Rescaling::shares_ratio) {
         return rescaled(sums, Sums{} + by.multipliers[0], by.exponents[0], by.zero);
     } else {
-        return rescaled(sums, load_some<lanes, lanes>(by.multipliers + first), load_some<lanes, lanes>(by.exponents + first), by.zero);
+        return rescaled(sums, load_some<lanes, lanes>(by.multipliers + first),
+                        load_some<lanes, lanes>(by.exponents + first), by.zero);
     }
 }
 
