@@ -22,11 +22,11 @@ function(_ctnn_require_importer)
     endif()
 endfunction()
 
-# ctnn_import(<target> <file> NAME <name> [CLASSIFY <column> | PREDICT <column>...] [IGNORE <column>...] [DOUBLE]
+# ctnn_import(<target> <file> NAME <name> [CLASSIFY <column> | PREDICT <column>...] [IGNORE <column>...]
 #             [DIM <name>=<length>...] [STATE <input>=<output>...] [FIX <input>=<value>...] [OUTPUT <name>...]
-#             [INPUTS <file> OUTPUTS <file>] [OPTIONS <argument>...])
+#             [INPUTS <file> OUTPUTS <file>] [DOUBLE] [FLOAT] [OPTIONS <argument>...])
 function(ctnn_import target file)
-    cmake_parse_arguments(PARSE_ARGV 2 arg "DOUBLE" "NAME;CLASSIFY;INPUTS;OUTPUTS"
+    cmake_parse_arguments(PARSE_ARGV 2 arg "DOUBLE;FLOAT" "NAME;CLASSIFY;INPUTS;OUTPUTS"
         "PREDICT;IGNORE;DIM;STATE;FIX;OUTPUT;OPTIONS")
     if(DEFINED arg_UNPARSED_ARGUMENTS)
         message(FATAL_ERROR "ctnn_import: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
@@ -42,6 +42,9 @@ function(ctnn_import target file)
     if(arg_DOUBLE)
         list(APPEND arg_OPTIONS --double)
     endif()
+    if(arg_FLOAT)
+        list(APPEND arg_OPTIONS --float)
+    endif()
 
     cmake_path(ABSOLUTE_PATH file NORMALIZE)
     set(sources "${file}")
@@ -56,10 +59,15 @@ function(ctnn_import target file)
 
     _ctnn_require_importer()
     _ctnn_header_path(header ${target} "${arg_NAME}")
+    set(check "")
+    if(DEFINED arg_INPUTS)
+        _ctnn_check_command(check "${header}")
+    endif()
     # Only the importer knows which files hold a model's external weights, so it lists them in a depfile.
     add_custom_command(OUTPUT "${header}"
         COMMAND ctnn-import "${file}" --name ${arg_NAME} -o "${header}" --depfile "${header}.d"
             ${arg_CLASSIFY} ${arg_PREDICT} ${arg_IGNORE} ${arg_DIM} ${arg_STATE} ${arg_FIX} ${arg_OUTPUT} ${arg_OPTIONS}
+        ${check}
         DEPENDS ctnn-import ${sources}
         DEPFILE "${header}.d"
         COMMENT "Importing ${arg_NAME}.hpp"
@@ -69,6 +77,14 @@ function(ctnn_import target file)
 
     _ctnn_imports_target(all_imports)
     add_dependencies(${all_imports} ${target}_import_${arg_NAME})
+endfunction()
+
+# Sets <result> to a COMMAND that runs the checked rows of <header>, if they were too much work for the compiler.
+function(_ctnn_check_command result header)
+    _ctnn_find_host_compiler()
+    set(${result} COMMAND "${CMAKE_COMMAND}" "-DCOMPILER=${CTNN_HOST_CXX}" "-DHEADER=${header}"
+        "-DINCLUDES=$<JOIN:$<TARGET_PROPERTY:ctnn::ctnn,INTERFACE_INCLUDE_DIRECTORIES>,|>"
+        -P "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/check_rows.cmake" PARENT_SCOPE)
 endfunction()
 
 # Sets <result> to the target that stands for every import, those that are yet to be declared included.

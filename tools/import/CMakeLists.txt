@@ -8,20 +8,41 @@ find_path(CTNN_CSV_INCLUDE_DIR csv.h)
 find_library(CTNN_CSV_LIBRARY csv)
 find_path(CTNN_UTF8PROC_INCLUDE_DIR utf8proc.h)
 find_library(CTNN_UTF8PROC_LIBRARY utf8proc)
+find_path(CTNN_FLATBUFFERS_INCLUDE_DIR flatbuffers/minireflect.h)
+find_program(CTNN_FLATC flatc)
 find_package(Protobuf QUIET)
 if(Protobuf_FOUND)
     find_package(ONNX QUIET)
 endif()
 if(NOT (CLI11_FOUND AND fmt_FOUND AND CTNN_CSV_INCLUDE_DIR AND CTNN_CSV_LIBRARY
-        AND CTNN_UTF8PROC_INCLUDE_DIR AND CTNN_UTF8PROC_LIBRARY AND ONNX_FOUND))
-    message(FATAL_ERROR "ctnn-import needs CLI11, fmt 9 or later, libcsv, utf8proc, protobuf and ONNX. On Debian:\n"
-        "  apt-get install libcli11-dev libfmt-dev libcsv-dev libutf8proc-dev libprotobuf-dev libonnx-dev")
+        AND CTNN_UTF8PROC_INCLUDE_DIR AND CTNN_UTF8PROC_LIBRARY AND ONNX_FOUND
+        AND CTNN_FLATBUFFERS_INCLUDE_DIR AND CTNN_FLATC))
+    message(FATAL_ERROR "ctnn-import needs CLI11, fmt 9 or later, libcsv, utf8proc, protobuf, ONNX and FlatBuffers. "
+        "On Debian:\n  apt-get install libcli11-dev libfmt-dev libcsv-dev libutf8proc-dev libprotobuf-dev libonnx-dev"
+        " libflatbuffers-dev flatbuffers-compiler")
 endif()
 
 # ONNX's schema alone. Its target is onnx_proto in some versions, and ONNX::onnx_proto in others.
 add_library(ctnn_onnx_schema INTERFACE)
 target_link_libraries(ctnn_onnx_schema INTERFACE
     $<TARGET_NAME_IF_EXISTS:onnx_proto> $<TARGET_NAME_IF_EXISTS:ONNX::onnx_proto> protobuf::libprotobuf)
+
+# The readers of our own schema for .tflite files. Tools such as clang-tidy need them before anything is compiled.
+set(tflite_schema "${CMAKE_CURRENT_BINARY_DIR}/ctnn_generated/schema_generated.h")
+add_custom_command(OUTPUT "${tflite_schema}"
+    COMMAND "${CTNN_FLATC}" --cpp --reflect-names -o ctnn_generated "${CMAKE_CURRENT_SOURCE_DIR}/tflite/schema.fbs"
+    DEPENDS tflite/schema.fbs
+    VERBATIM)
+add_custom_target(ctnn_tflite_readers DEPENDS "${tflite_schema}")
+if(NOT TARGET ctnn_generated_headers)
+    add_custom_target(ctnn_generated_headers)
+endif()
+add_dependencies(ctnn_generated_headers ctnn_tflite_readers)
+
+add_library(ctnn_tflite_schema INTERFACE)
+add_dependencies(ctnn_tflite_schema ctnn_tflite_readers)
+target_include_directories(ctnn_tflite_schema SYSTEM INTERFACE
+    "${CTNN_FLATBUFFERS_INCLUDE_DIR}" "${CMAKE_CURRENT_BINARY_DIR}/ctnn_generated")
 
 set(csv_sources
     csv/cell.cpp
@@ -46,6 +67,7 @@ set(vnnlib_sources
 set(onnx_sources
     onnx/arithmetic.cpp
     onnx/call.cpp
+    onnx/checks_text.cpp
     onnx/class_labels.cpp
     onnx/draft.cpp
     onnx/external_data.cpp
@@ -55,6 +77,7 @@ set(onnx_sources
     onnx/interface.cpp
     onnx/movement.cpp
     onnx/network_text.cpp
+    onnx/quantization.cpp
     onnx/read_model.cpp
     onnx/recognize.cpp
     onnx/samples.cpp
@@ -69,10 +92,31 @@ set(onnx_sources
     onnx/operators/labels.cpp
     onnx/operators/linear.cpp
     onnx/operators/normalizing.cpp
+    onnx/operators/operators.cpp
+    onnx/operators/quantized.cpp
     onnx/operators/recurrent.cpp
     onnx/operators/reducing.cpp
+    onnx/operators/resizing.cpp
     onnx/operators/shapes.cpp
     onnx/operators/windows.cpp)
+set(int8_sources
+    int8/constant_channels.cpp
+    int8/finish.cpp
+    int8/fixed_point.cpp
+    int8/layers.cpp
+    int8/lowering.cpp)
+set(tflite_sources
+    tflite/import_model.cpp
+    tflite/layout.cpp
+    tflite/mark_bytes.cpp
+    tflite/merge_windows.cpp
+    tflite/read_model.cpp
+    tflite/settings.cpp
+    tflite/operators/arithmetic.cpp
+    tflite/operators/movement.cpp
+    tflite/operators/operators.cpp
+    tflite/operators/sequences.cpp
+    tflite/operators/weighted.cpp)
 
 # Everything but the command line, for the tool and its tests to share.
 add_library(ctnn_importer STATIC
@@ -84,12 +128,14 @@ add_library(ctnn_importer STATIC
     unicode.cpp
     ${csv_sources}
     ${vnnlib_sources}
-    ${onnx_sources})
+    ${onnx_sources}
+    ${int8_sources}
+    ${tflite_sources})
 target_compile_features(ctnn_importer PUBLIC cxx_std_20)
 target_include_directories(ctnn_importer PUBLIC . ../../include)
 target_include_directories(ctnn_importer SYSTEM PRIVATE "${CTNN_CSV_INCLUDE_DIR}" "${CTNN_UTF8PROC_INCLUDE_DIR}")
 target_link_libraries(ctnn_importer PUBLIC fmt::fmt $<TARGET_NAME_IF_EXISTS:ctnn_warnings>
-    PRIVATE "${CTNN_CSV_LIBRARY}" "${CTNN_UTF8PROC_LIBRARY}" ctnn_onnx_schema)
+    PRIVATE "${CTNN_CSV_LIBRARY}" "${CTNN_UTF8PROC_LIBRARY}" ctnn_onnx_schema ctnn_tflite_schema)
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang") # Fast maths would let NaN through and flush tiny numbers to zero.
     target_compile_options(ctnn_importer PUBLIC -fno-fast-math)
     target_link_options(ctnn_importer PUBLIC -fno-fast-math)
@@ -99,7 +145,7 @@ endif()
 # set CMAKE_UNITY_BUILD to OFF.
 if(NOT DEFINED CMAKE_UNITY_BUILD)
     set_target_properties(ctnn_importer PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-    foreach(format IN ITEMS csv onnx vnnlib)
+    foreach(format IN ITEMS csv int8 onnx tflite vnnlib)
         set_source_files_properties(${${format}_sources} PROPERTIES UNITY_GROUP ${format})
     endforeach()
 endif()

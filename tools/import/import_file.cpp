@@ -8,6 +8,7 @@
 #include "files.hpp"
 #include "lower_case.hpp"
 #include "onnx/import_model.hpp"
+#include "tflite/import_model.hpp"
 #include "vnnlib/write_header.hpp"
 
 namespace ctnn::importer {
@@ -29,8 +30,10 @@ struct format {
     made_header (*to_header)(const request&, notes&);
 };
 
-constexpr format formats[] = {{".csv", import_csv},  {".tsv", import_csv},          {".txt", import_csv},
-                              {".data", import_csv}, {".onnx", onnx::import_model}, {".vnnlib", import_claim}};
+constexpr format formats[] = {{".csv", import_csv},          {".tsv", import_csv},
+                              {".txt", import_csv},          {".data", import_csv},
+                              {".onnx", onnx::import_model}, {".tflite", tflite::import_model},
+                              {".vnnlib", import_claim}};
 
 const format& format_of(const fs::path& file) {
     const std::string extension = file.extension().string();
@@ -67,8 +70,8 @@ notes import_file(const request& job) {
     if (to_header != import_csv && job.csv != csv::options{}) {
         throw refusal("the options for columns and layout apply only to a CSV file");
     }
-    if (to_header != onnx::import_model && job.onnx != onnx::options{}) {
-        throw refusal("--dim, --state, --fix, --output, --inputs and --outputs apply only to a model");
+    if ((to_header == import_csv || to_header == import_claim) && job.onnx != onnx::options{}) {
+        throw refusal("--dim, --state, --fix, --output, --float, --inputs and --outputs apply only to a model");
     }
     notes remarks;
     auto [header, sources] = to_header(job, remarks);

@@ -45,6 +45,7 @@ void add_onnx_options(CLI::App& app, onnx::options& model) {
         ->allow_extra_args(false);
     app.add_option("--fix", model.fixed, "INPUT=VALUE: makes an input a constant")->allow_extra_args(false);
     app.add_option("--output", model.chosen, "The outputs, or other tensors, that the network gives");
+    app.add_flag("--float", model.stays_float, "Compute a quantised model in float, rounding where it does");
     auto* inputs = app.add_option("--inputs", model.inputs, "A CSV file of inputs, a sample a row");
     auto* outputs =
         app.add_option("--outputs", model.outputs, "Their outputs, which the header asserts")->needs(inputs);
@@ -57,8 +58,9 @@ void add_onnx_options(CLI::App& app, onnx::options& model) {
 int main(int argc, char** argv) {
     request job;
     try {
-        CLI::App app("Turns a CSV file, an ONNX model or a VNN-LIB property into a C++ header for ctnn.",
-                     "ctnn-import");
+        CLI::App app(
+            "Turns a CSV file, an ONNX or TensorFlow Lite model or a VNN-LIB property into a C++ header for ctnn.",
+            "ctnn-import");
         app.add_option("file", job.input, "The file to import")->required();
         app.add_option("--name", job.name, "The name of the object that the header defines")->required();
         app.add_option("-o", job.output, "The header to write")->required();

@@ -10,7 +10,7 @@
 namespace ctnn {
 
 /// Whether each output is within `tolerance` (1 + |expected|) of the expected one. A NaN never is.
-template <concepts::network Net, std::size_t Inputs, std::size_t Outputs>
+template <concepts::model Net, std::size_t Inputs, std::size_t Outputs>
     requires(Inputs == Net::input_size && Outputs == Net::output_size)
 CTNN_PER_TARGET [[nodiscard]] constexpr bool reproduces(const Net& net, const typename Net::value_type (&input)[Inputs],
                                                         const typename Net::value_type (&expected)[Outputs],

@@ -15,8 +15,8 @@ namespace ctnn::importer::onnx {
 namespace {
 
 double as_element(element type, double number) {
-    if (type == element::int32 && !(number >= -integer_limit(type) && number < integer_limit(type))) {
-        throw refusal("its int32 result is undefined, or overflows");
+    if (is_integer(type) && type != element::int64 && !can_hold(type, std::trunc(number))) {
+        throw refusal("its integer result is undefined, or overflows");
     }
     return is_integer(type) ? std::trunc(exactly_known(type, number)) : number;
 }
@@ -55,7 +55,8 @@ std::optional<value> with_constant(draft& net, const std::string& kind, const va
     const bool keeps_size = x.size() == size_of(dims);
     if (kind == "add" || kind == "subtract" || kind == "multiply" || kind == "divide") {
         net.charge(constant.size());
-        if (keeps_size && all_equal(constant.data, kind == "add" || kind == "subtract" ? 0 : 1)) {
+        if (keeps_size && !constant.stored.levels &&
+            all_equal(constant.data, kind == "add" || kind == "subtract" ? 0 : 1)) {
             return reshaped(x, dims);
         }
         // Frozen are what was never learned: a mean, a deviation, or a first state of zeros.
@@ -66,7 +67,8 @@ std::optional<value> with_constant(draft& net, const std::string& kind, const va
                              .whole = extents,
                              .frozen = kind == "subtract" || kind == "divide" || all_equal(constant.data, 0),
                              .table = {constant.data},
-                             .columns = constant.size()},
+                             .columns = constant.size(),
+                             .stored = constant.stored},
                             dims);
     }
     if (constant.size() != 1) {
@@ -160,7 +162,8 @@ value dense_product(draft& net, const value& x, const value& weights) {
                          .output = with(from.dims, from.axis, width),
                          .whole = {width},
                          .table = {weights.data, net.filled({width}, 0).data},
-                         .columns = width},
+                         .columns = width,
+                         .stored = weights.stored},
                         with(x.dims, x.rank() - 1, width));
 }
 
@@ -207,7 +210,8 @@ value applied(draft& net, const std::string& kind, const value& x, std::vector<d
     if (kind == "clip" && arguments == std::vector{0.0, std::numeric_limits<double>::infinity()}) {
         return applied(net, "relu", x);
     }
-    if (const function_of_one function = folding_of_activation(kind); x.data && function != nullptr) {
+    if (x.data) {
+        const function_of_one function = folding_of_activation(kind);
         return net.tabulate(x.type, x.dims,
                             [&](std::int64_t i) { return as_element(x.type, function(x.at(i), arguments)); });
     }
@@ -239,7 +243,7 @@ value combined(draft& net, const std::string& kind, const value& a, const value&
     if (a.data && (kind == "add" || kind == "multiply" || kind == "max_with" || kind == "min_with")) {
         return combined(net, kind, b, a);
     }
-    if (a.data && kind == "subtract") {
+    if (a.data && !a.stored.levels && kind == "subtract") {
         return a.size() == 1 ? applied(net, "scaled", reshaped(b, dims), {-1, a.at(0)})
                              : combined(net, "add", applied(net, "scaled", b, {-1}), a);
     }
@@ -253,6 +257,14 @@ value combined(draft& net, const std::string& kind, const value& a, const value&
     }
     result->type = compares ? element::truth : a.type;
     return *result;
+}
+
+value by_fixed_factors(draft& net, const value& x, const value& factors) {
+    const value product = combined(net, "multiply", x, factors);
+    if (product.layer && product.layer != x.layer) {
+        net.layers[*product.layer].frozen = true;
+    }
+    return product;
 }
 
 value negated(draft& net, const value& truth) {

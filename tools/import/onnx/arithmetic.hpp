@@ -14,6 +14,9 @@ value applied(draft& net, const std::string& kind, const value& x, std::vector<d
 // A layer of two sources, such as "multiply". The shapes broadcast.
 value combined(draft& net, const std::string& kind, const value& a, const value& b);
 
+// A product with constants that were never learned, so that training leaves them alone.
+value by_fixed_factors(draft& net, const value& x, const value& factors);
+
 // `yes` where `truth` holds, and elsewhere `no`.
 value chosen(draft& net, const value& truth, const value& yes, const value& no);
 

@@ -91,6 +91,23 @@ double call::real(const std::string& attribute, std::size_t input, double otherw
     return has(input) ? lone(constant(input)).at(0) : real(attribute, otherwise);
 }
 
+std::vector<value> call::run_body(const std::string& attribute, const std::vector<value>& given) const {
+    if (!bodies.contains(attribute)) {
+        throw refusal("its {} is missing", attribute);
+    }
+    return bodies.at(attribute)(given);
+}
+
+bool holds(const value& condition) {
+    if (!condition.data) {
+        throw refusal("its condition depends on the network's input; if that is a switch, pass --fix INPUT=VALUE");
+    }
+    if (condition.size() != 1) {
+        throw refusal("its condition is {}, but must be one truth", shown(condition.dims));
+    }
+    return condition.at(0) != 0;
+}
+
 std::size_t call::axis(std::optional<std::int64_t> otherwise) const {
     return axis_among(integer("axis", otherwise), any(0).rank());
 }

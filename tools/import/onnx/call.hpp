@@ -46,14 +46,20 @@ struct call {
     [[nodiscard]] integers list(const std::string& attribute, std::size_t input, const integers& otherwise) const;
     [[nodiscard]] double real(const std::string& attribute, std::size_t input, double otherwise) const;
 
+    [[nodiscard]] std::vector<value> run_body(const std::string& attribute, const std::vector<value>& given) const;
+
     // The attribute "axis", as an axis of the first input.
     [[nodiscard]] std::size_t axis(std::optional<std::int64_t> otherwise) const;
 };
+
+// Whether the condition of a branch or a loop holds. Refuses one that is not known at import.
+bool holds(const value& condition);
 
 // An operator's outputs, in order.
 struct results : std::vector<value> {
     results() = default;
     results(value only) { push_back(std::move(only)); }
+    results(std::vector<value> all) : std::vector<value>(std::move(all)) {}
     results(std::initializer_list<value> all) : std::vector<value>(all) {}
 };
 

@@ -100,7 +100,7 @@ numbers draft::section(const numbers& data) {
     const std::size_t hash = std::hash<std::string_view>{}(bytes_of(*stored));
     for (auto [alike, end] = sections_.equal_range(hash); alike != end; ++alike) {
         if (bytes_of(*alike->second) == bytes_of(*stored)) {
-            return alike->second;
+            return section_of_[data] = alike->second;
         }
     }
     sections_.emplace(hash, stored);
@@ -118,7 +118,8 @@ std::size_t draft::layer_of(const value& tensor, const shape& dims) {
                     .whole = dims,
                     .frozen = tensor.size() == 1 || !is_floating(tensor.type), // a threshold or a mask
                     .table = {tensor.data},
-                    .columns = tensor.size()});
+                    .columns = tensor.size(),
+                    .stored = tensor.stored});
     }
     std::size_t source = *tensor.layer;
     if (layers[source].output != dims && layers[source].kind == "reshape") {

@@ -9,6 +9,7 @@
 #include <functional>
 #include <map>
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace ctnn::importer::onnx {
@@ -30,6 +31,9 @@ struct layer {
     // Its sections, one below the other. Equal sections are one object, so pointers can be compared.
     std::vector<numbers> table{};
     std::int64_t columns = 0;
+    stored_integers stored{}; // of the first section
+    std::int64_t taps = 0;    // in its window
+    bool pads = false;        // Its window reaches beyond its input.
 
     friend auto operator<=>(const layer&, const layer&) = default;
 };
@@ -45,7 +49,11 @@ public:
 
     scalar_type scalar;
     bool ignores_precision = false; // The user asked for double, whatever the model computes in.
+    bool marks_bytes = false;       // Quantised tensors get the marks of quantization.hpp.
     std::vector<layer> layers;      // The first is the input.
+
+    // Constants that have been transposed, by their numbers, shape and order. A loop asks for the same at every turn.
+    std::map<std::tuple<numbers, shape, integers>, value> transposes;
 
     [[nodiscard]] element floating() const;
 

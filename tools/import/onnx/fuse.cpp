@@ -1,7 +1,7 @@
 #include "fuse.hpp"
 
 #include "arithmetic.hpp"
-#include "limits.hpp"
+#include "layer_order.hpp"
 #include "refusal.hpp"
 #include "spelling.hpp"
 
@@ -10,45 +10,6 @@
 
 namespace ctnn::importer::onnx {
 namespace {
-
-// Without the layers that the output does not need. Each follows its sources, the deepest first, which keeps a layer
-// near its readers and so spares most names.
-std::vector<layer> in_order(const std::vector<layer>& layers, std::size_t output) {
-    std::vector<std::size_t> depth(layers.size());
-    for (std::size_t number = 0; number < layers.size(); ++number) {
-        for (const std::size_t source : layers[number].sources) {
-            depth[number] = std::max(depth[number], depth[source] + 1);
-        }
-    }
-    std::vector<layer> ordered{layers[0]};
-    std::map<std::size_t, std::size_t> place{{0, 0}};
-    for (std::vector<std::size_t> open{output}; !open.empty();) {
-        const std::size_t number = open.back();
-        std::vector<std::size_t> missing = layers[number].sources;
-        std::erase_if(missing, [&](std::size_t source) { return place.contains(source); });
-        if (!missing.empty()) {
-            open.push_back(std::ranges::max(missing, {}, [&](std::size_t source) { return depth[source]; }));
-            continue;
-        }
-        open.pop_back();
-        if (place.emplace(number, ordered.size()).second) {
-            for (std::size_t& source : ordered.emplace_back(layers[number]).sources) {
-                source = place.at(source);
-            }
-        }
-    }
-    return ordered;
-}
-
-std::vector<std::size_t> count_readers(const std::vector<layer>& layers) {
-    std::vector<std::size_t> readers(layers.size());
-    for (const layer& unit : layers) {
-        for (const std::size_t source : unit.sources) {
-            ++readers[source];
-        }
-    }
-    return readers;
-}
 
 // Offers `rewrite` each layer that is the only reader of its one source, after that source. It may change both, and
 // may name a layer that then stands for the second.
@@ -205,9 +166,7 @@ std::vector<layer> fused_layers(draft& net, std::size_t output) {
     if (layers.size() == 1) {
         layers.push_back({.kind = "linear", .sources = {0}, .output = layers[0].output, .is_activation = true});
     }
-    if (layers.size() > most_layers + 1) {
-        throw refusal("the network has {} layers, and the limit is {}", layers.size() - 1, most_layers);
-    }
+    check_depth(layers.size());
     return layers;
 }
 

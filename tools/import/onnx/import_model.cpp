@@ -2,6 +2,7 @@
 
 #include "class_labels.hpp"
 #include "fuse.hpp"
+#include "int8/finish.hpp"
 #include "interface.hpp"
 #include "limits.hpp"
 #include "network_text.hpp"
@@ -66,37 +67,76 @@ translated_model at_some_length(const model& source, const options& given, const
     std::rethrow_exception(first_refusal);
 }
 
-} // namespace
-
-made_header import_model(const request& job, notes& remarks) {
-    faults found;
-    model source = read_model(job.input, found);
-    if (source.main.inputs.empty()) {
-        found.add("the model has no inputs");
+definition int8_definition(const translated_model& whole, const joined_output& output, const options& given,
+                           file_format format, notes& remarks) {
+    if (!given.state.empty()) {
+        throw int8::no_int8_form("--state carries only floats");
     }
-    fix_inputs(source, job.onnx);
-    choose_outputs(source, job.onnx);
+    return definition_of(tidied(int8::lowered(whole.net, whole.inputs, output.parts, format, remarks)));
+}
+
+// A softmax, and ONNX's operators, round in ways of their own.
+double usual_tolerance(const definition& object, file_format format, scalar_type original) {
+    const bool is_exact = format == file_format::tflite && object.type.find("softmax") == std::string::npos;
+    return (original == scalar_type::float32 ? 1e-4 : 1e-12) + (is_exact ? 0 : object.one_level);
+}
+
+std::string header_text(const model& source, const faults& found, const request& job, bool may_be_int8,
+                        notes& remarks) {
     const bool wants_double = job.scalar == scalar_type::float64;
-    const scalar_type original = precision_of(source, wants_double, found);
+    faults all = found;
+    const scalar_type original = precision_of(source, wants_double, all);
     draft blank(wants_double ? job.scalar : original, most_folded(source.stored_numbers));
     blank.ignores_precision = wants_double;
+    blank.marks_bytes = may_be_int8 && blank.scalar == scalar_type::float32;
 
-    auto [net, inputs, done] = at_some_length(source, job.onnx, blank, found, remarks);
+    translated_model whole = at_some_length(source, job.onnx, blank, all, remarks);
+    auto& [net, inputs, done] = whole;
     const joined_output output = join_outputs(source, done, net, remarks);
     const std::vector<state_pair> state = pair_state(inputs, output.ports, job.onnx);
     const std::optional<value> labels = labels_for(without_state(output, state), done.labels, net, remarks);
     recognize_functions(net);
 
-    made_header header{
-        network_text({.scalar = net.scalar,
-                      .layers = fused_layers(net, output.layer),
-                      .inputs = inputs,
-                      .outputs = output.ports,
-                      .state = state,
-                      .labels = labels,
-                      .checks = read_samples(job.onnx, total_size(inputs), total_size(output.ports), original)},
-                     job.name),
-        {source.external_files.begin(), source.external_files.end()}};
+    const definition object = int8::is_quantized(net, output.layer)
+                                  ? int8_definition(whole, output, job.onnx, source.format, remarks)
+                                  : float_definition(fused_layers(net, output.layer), net.scalar);
+    return network_text({.object = object,
+                         .inputs = inputs,
+                         .outputs = output.ports,
+                         .state = state,
+                         .labels = labels,
+                         .checks = read_samples(job.onnx, total_size(inputs), total_size(output.ports), original,
+                                                usual_tolerance(object, source.format, original))},
+                        job.name, remarks);
+}
+
+} // namespace
+
+made_header import_model(const request& job, notes& remarks) {
+    faults found;
+    return header_for(read_model(job.input, found), found, job, remarks);
+}
+
+made_header header_for(model source, faults& found, const request& job, notes& remarks) {
+    if (source.main.inputs.empty()) {
+        found.add("the model has no inputs");
+    }
+    fix_inputs(source, job.onnx);
+    choose_outputs(source, job.onnx);
+    made_header header{"", {source.external_files.begin(), source.external_files.end()}};
+    try {
+        notes all = remarks;
+        header.text = header_text(source, found, job, !job.onnx.stays_float, all);
+        remarks = all;
+    } catch (const int8::no_int8_form& cause) {
+        // ONNX defines its quantised models by floating point, but a TFLite model's bytes would change.
+        if (source.format == file_format::tflite) {
+            throw refusal("the model cannot stay in int8: {}; pass --float to compute it in float", cause.what());
+        }
+        remarks.push_back(
+            fmt::format("the network computes in float, and rounds where the model does, since {}", cause.what()));
+        header.text = header_text(source, found, job, false, remarks);
+    }
     if (!job.onnx.inputs.empty()) {
         header.further_sources.insert(header.further_sources.end(), {job.onnx.inputs, job.onnx.outputs});
     }

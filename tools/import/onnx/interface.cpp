@@ -147,7 +147,7 @@ named_values split_input(const model& source, const sized_inputs& sized, draft& 
         if (const element type = std::ranges::find(source.inputs, input.name, &declared_input::name)->type;
             !is_floating(type)) {
             part.type = type;
-            part.bound = std::min(std::max(integer_limit(type) - 1, -lowest_integer(type)), net.exact_integers());
+            part.bound = std::min(largest_integer_size(type), net.exact_integers() / 2); // Half leaves room for a sum.
         }
         parts[input.name] = part;
     }

@@ -1,4 +1,4 @@
-// An ONNX model as plain data. Only read_model.cpp knows protobuf.
+// A model as plain data, in the terms of ONNX. Only the readers know protobuf and FlatBuffers.
 #pragma once
 
 #include "faults.hpp"
@@ -67,7 +67,13 @@ struct declared_input {
     std::optional<std::vector<double>> fixed{}; // by --fix: all of its numbers, or one for all
 };
 
+struct operation;
+
+enum class file_format : std::uint8_t { onnx, tflite };
+
 struct model {
+    file_format format = file_format::onnx;
+    const std::map<std::string, operation>* operators = nullptr; // that the format has, by kind
     graph main;
     std::vector<declared_input> inputs;         // without the weights, and without those that were refused
     std::set<std::string> floating_outputs;     // as declared

@@ -50,6 +50,26 @@ std::optional<value> one_slice(draft& net, const std::vector<value>& parts) {
     return sliced(net, whole, 0, first.whole[1], length);
 }
 
+// If these numbers of a join are whole parts of it, those parts. A loop's steps are often joined only to be cut again.
+std::optional<value> parts_of_join(draft& net, const value& tensor, std::int64_t first, std::int64_t count) {
+    const layer join = net.layers[*tensor.layer];
+    if (!(join.kind == "join" ? join.output.size() == 1 : join.kind == "join_along" && join.whole[0] == 0)) {
+        return std::nullopt;
+    }
+    std::vector<value> parts;
+    std::int64_t begins = 0;
+    std::int64_t found = 0;
+    for (const std::size_t source : join.sources) {
+        const layer& part = net.layers[source];
+        if (begins >= first && begins + size_of(part.output) <= first + count) {
+            parts.push_back({.type = tensor.type, .dims = part.output, .layer = source});
+            found += size_of(part.output);
+        }
+        begins += size_of(part.output);
+    }
+    return found == count ? std::optional(joined(net, parts, 0)) : std::nullopt;
+}
+
 value joined_layers(draft& net, const std::vector<value>& parts, std::size_t axis, const shape& dims) {
     const draft::with_axis first = net.layer_along(parts[0], axis);
     layer join{.kind = "join", .output = with(first.dims, first.axis, dims[axis])};
@@ -86,6 +106,18 @@ value reshaped(value tensor, shape dims) {
     return tensor;
 }
 
+value gathered(draft& net, const value& constant, const shape& dims,
+               const std::function<std::int64_t(std::int64_t)>& source) {
+    const auto moved = [&](element type, const numbers& list) {
+        return net.tabulate(type, dims, [&](std::int64_t i) { return list->at(static_cast<std::size_t>(source(i))); });
+    };
+    value result = moved(constant.type, constant.data);
+    if (const auto& [levels, scales] = constant.stored; levels) {
+        result.stored = {moved(element::float64, levels).data, moved(element::float64, scales).data};
+    }
+    return result;
+}
+
 value transposed(draft& net, const value& tensor, const integers& order) {
     if (axes_among(order, tensor.rank()).size() != tensor.rank()) {
         throw refusal("{} does not name each axis of {}", shown(order), shown(tensor.dims));
@@ -106,13 +138,18 @@ value transposed(draft& net, const value& tensor, const integers& order) {
         return reshaped(tensor, dims);
     }
     if (tensor.data) {
-        return net.tabulate(tensor.type, dims, [&](std::int64_t i) {
-            std::int64_t source = 0;
-            for (std::size_t axis = dims.size(); axis-- > 0; i /= dims[axis]) {
-                source += i % dims[axis] * strides[axis];
-            }
-            return tensor.at(source);
-        });
+        const std::tuple key{tensor.data, tensor.dims, order};
+        if (const auto known = net.transposes.find(key);
+            known != net.transposes.end() && known->second.type == tensor.type) {
+            return known->second;
+        }
+        return net.transposes[key] = gathered(net, tensor, dims, [&](std::int64_t i) {
+                   std::int64_t source = 0;
+                   for (std::size_t axis = dims.size(); axis-- > 0; i /= dims[axis]) {
+                       source += i % dims[axis] * strides[axis];
+                   }
+                   return source;
+               });
     }
     const std::size_t source = net.layer_of(tensor, squeezed(tensor.dims));
     return {.type = tensor.type,
@@ -141,11 +178,16 @@ value taken(draft& net, const value& tensor, std::size_t axis, const integers& p
     }
     if (tensor.data || count == 0) {
         const std::int64_t after = size_of(dims, axis + 1, dims.size());
-        return net.tabulate(tensor.type, dims, [&](std::int64_t i) {
+        return gathered(net, tensor, dims, [&](std::int64_t i) {
             const std::int64_t line = i / after;
-            return tensor.at((((line / count * length) + places[static_cast<std::size_t>(line % count)]) * after) +
-                             (i % after));
+            return (((line / count * length) + places[static_cast<std::size_t>(line % count)]) * after) + (i % after);
         });
+    }
+    if (size_of(dims, 0, axis) == 1 && places == counting(places[0], count)) {
+        const std::int64_t each = tensor.size() / length;
+        if (std::optional<value> parts = parts_of_join(net, tensor, places[0] * each, count * each)) {
+            return reshaped(*parts, dims);
+        }
     }
     check_limits(dims);
     return {.type = tensor.type, .dims = dims, .layer = net.add(taking(net.layer_along(tensor, axis), places))};

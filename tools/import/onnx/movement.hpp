@@ -9,6 +9,10 @@ namespace ctnn::importer::onnx {
 
 value reshaped(value tensor, shape dims);
 
+// A constant whose element i is element `source(i)` of another.
+value gathered(draft& net, const value& constant, const shape& dims,
+               const std::function<std::int64_t(std::int64_t)>& source);
+
 // Axis i of the result is axis `order[i]` of the tensor.
 value transposed(draft& net, const value& tensor, const integers& order);
 

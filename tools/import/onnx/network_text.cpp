@@ -1,5 +1,6 @@
 #include "network_text.hpp"
 
+#include "checks_text.hpp"
 #include "limits.hpp"
 #include "spelling.hpp"
 
@@ -27,42 +28,9 @@ std::vector<std::size_t> table_owners(const std::vector<layer>& layers) {
     return owners;
 }
 
-std::string topology_text(const imported_network& net, const std::vector<std::size_t>& owners) {
-    std::set<std::size_t> named;
-    const auto name_of = [&](std::size_t i) {
-        named.insert(i);
-        const std::string& kind = net.layers[i].kind;
-        return i == 0 ? "\"input\"" : fmt::format("\"{}{}{}\"", kind, kind.ends_with('_') ? "" : "_", i);
-    };
-    std::string text;
-    // From the end, so that a layer's readers have asked for its name by the time it is spelt.
-    for (std::size_t i = net.layers.size(); i-- > 0;) {
-        const layer& unit = net.layers[i];
-        std::vector<std::string> others;
-        for (std::size_t k = 1; k < unit.sources.size(); ++k) {
-            others.push_back(name_of(unit.sources[k]));
-        }
-        std::string type = unit.starts_from_source
-                               ? fmt::format("ctnn::starting_from<{}, {}>", others[0], spelt(unit, net.scalar))
-                               : spelt(unit, net.scalar, others);
-        if (owners[i] != i) {
-            type = fmt::format("ctnn::tied<{}, {}>", name_of(owners[i]), type);
-        } else if (unit.frozen) {
-            type = fmt::format("ctnn::frozen<{}>", type);
-        }
-        if (!unit.sources.empty() && unit.sources[0] != i - 1) {
-            type = fmt::format("ctnn::from<{}, {}>", name_of(unit.sources[0]), type);
-        }
-        if (i > 0 && named.contains(i)) {
-            type = fmt::format("ctnn::named<{}, {}>", name_of(i), type);
-        }
-        text.insert(0, ",\n    " + type);
-    }
-    return fmt::format("ctnn::basic_network<\n    {}{}>", keyword_for(net.scalar), text);
-}
-
 template <class T>
-std::string tables_text(const std::vector<layer>& layers, const std::vector<std::size_t>& owners) {
+std::string tables_text(const std::vector<layer>& layers) {
+    const std::vector<std::size_t> owners = table_owners(layers);
     std::vector<std::pair<std::size_t, std::vector<T>>> tables;
     std::size_t parameters = 0;
     for (std::size_t i = 0; i < layers.size(); ++i) {
@@ -105,39 +73,67 @@ std::string labels_text(const value& labels, const std::string& name) {
     return text + "};\n";
 }
 
-// An assertion for each row, since a compiler's limits hold for each constant expression.
-std::string checks_text(const imported_network& net, const std::string& name) {
-    std::string text;
-    for (std::size_t row = 0; row < net.checks.inputs.size(); ++row) {
-        text += fmt::format(
-            "\nstatic_assert(ctnn::reproduces({0}{1},\n    {{{2}}},\n    {{{3}}},\n    {4}), \"{0} "
-            "does not reproduce row {5} of the outputs\");\n",
-            name, net.state.empty() ? "" : ".network", number_literals(net.checks.inputs[row], net.scalar),
-            number_literals(net.checks.outputs[row], net.scalar), io::number_literal(net.checks.tolerance), row + 1);
-    }
-    return text;
-}
-
 } // namespace
 
-std::string network_text(const imported_network& net, const std::string& name) {
-    const std::vector<std::size_t> owners = table_owners(net.layers);
-    std::string type = topology_text(net, owners);
-    std::string tables = net.scalar == scalar_type::float32 ? tables_text<float>(net.layers, owners)
-                                                            : tables_text<double>(net.layers, owners);
+std::string topology_text(const std::vector<layer>& layers, scalar_type scalar) {
+    const std::vector<std::size_t> owners = table_owners(layers);
+    std::set<std::size_t> named;
+    const auto name_of = [&](std::size_t i) {
+        named.insert(i);
+        const std::string& kind = layers[i].kind;
+        return i == 0 ? "\"input\"" : fmt::format("\"{}{}{}\"", kind, kind.ends_with('_') ? "" : "_", i);
+    };
+    std::string text;
+    // From the end, so that a layer's readers have asked for its name by the time it is spelt.
+    for (std::size_t i = layers.size(); i-- > 0;) {
+        const layer& unit = layers[i];
+        std::vector<std::string> others;
+        for (std::size_t k = 1; k < unit.sources.size(); ++k) {
+            others.push_back(name_of(unit.sources[k]));
+        }
+        std::string type = unit.starts_from_source
+                               ? fmt::format("ctnn::starting_from<{}, {}>", others[0], spelt(unit, scalar))
+                               : spelt(unit, scalar, others);
+        if (owners[i] != i) {
+            type = fmt::format("ctnn::tied<{}, {}>", name_of(owners[i]), type);
+        } else if (unit.frozen) {
+            type = fmt::format("ctnn::frozen<{}>", type);
+        }
+        if (!unit.sources.empty() && unit.sources[0] != i - 1) {
+            type = fmt::format("ctnn::from<{}, {}>", name_of(unit.sources[0]), type);
+        }
+        if (i > 0 && named.contains(i)) {
+            type = fmt::format("ctnn::named<{}, {}>", name_of(i), type);
+        }
+        text.insert(0, ",\n    " + type);
+    }
+    return fmt::format("ctnn::basic_network<\n    {}{}>", keyword_for(scalar), text);
+}
+
+definition float_definition(const std::vector<layer>& layers, scalar_type scalar) {
+    return {.type = topology_text(layers, scalar),
+            .arguments = scalar == scalar_type::float32 ? tables_text<float>(layers) : tables_text<double>(layers),
+            .legend = "Each table has a line for each input of its layer, then the biases.",
+            .scalar = scalar,
+            .effort = call_effort(layers, false)};
+}
+
+std::string network_text(const imported_network& net, const std::string& name, notes& remarks) {
+    std::string type = net.object.type;
+    std::string arguments = net.object.arguments;
     if (!net.state.empty()) {
         for (const auto& [input, output] : net.state) {
             type += fmt::format(",\n    ctnn::carried{{.input = {}, .output = {}, .size = {}}}", input.first,
                                 output.first, size_of(input.dims));
         }
         type = fmt::format("ctnn::feedback<{}>", type);
-        tables = fmt::format("  {{\n{}  }}\n", tables);
+        arguments = fmt::format("  {{\n{}  }}\n", arguments);
     }
-    return fmt::format(
-        "// A network imported by ctnn-import. Each table has a line for each input of its layer, then the biases.\n"
-        "{}{}#pragma once\n\n#include <ctnn/imported.hpp>\n\ninline constexpr {}\n{}{{\n{}}};\n{}{}",
-        ports_text("Inputs", net.inputs), ports_text("Outputs", net.outputs), type, name, tables,
-        net.labels ? labels_text(*net.labels, name) : "", checks_text(net, name));
+    return fmt::format("// A network imported by ctnn-import. {}\n"
+                       "{}{}#pragma once\n\n#include <ctnn/imported.hpp>\n\ninline constexpr {}\n{}{{\n{}}};\n{}{}",
+                       net.object.legend, ports_text("Inputs", net.inputs), ports_text("Outputs", net.outputs), type,
+                       name, arguments, net.labels ? labels_text(*net.labels, name) : "",
+                       checks_text(net, name, remarks));
 }
 
 } // namespace ctnn::importer::onnx

@@ -13,6 +13,7 @@ struct options {
     std::vector<std::string> state{};      // each INPUT=OUTPUT
     std::vector<std::string> fixed{};      // each INPUT=VALUE
     std::vector<std::string> chosen{};     // the tensors to give, in place of the model's outputs
+    bool stays_float = false;              // A quantised model becomes a float network.
 
     // CSV files with a row for each sample that the network must reproduce.
     std::filesystem::path inputs{};

@@ -3,14 +3,13 @@
 #include "limits.hpp"
 #include "lower_case.hpp"
 #include "model.hpp"
+#include "operators/operators.hpp"
+#include "stored_numbers.hpp"
 
 #include <google/protobuf/unknown_field_set.h>
 #include <onnx/onnx_pb.h>
 
 #include <algorithm>
-#include <bit>
-#include <cmath>
-#include <cstring>
 #include <functional>
 #include <utility>
 
@@ -80,18 +79,13 @@ value list_of(element type, const List& list) {
     return {.type = type, .dims = {std::ssize(list)}, .data = shared(as_doubles(list))};
 }
 
-value texts_of(std::vector<std::string> list) {
-    return {.type = element::text,
-            .dims = {std::ssize(list)},
-            .texts = std::make_shared<const std::vector<std::string>>(std::move(list))};
-}
-
 class reader {
 public:
     reader(const std::filesystem::path& file, faults& found) : file_(file), found_(found) {}
 
     model read(const ::onnx::ModelProto& proto) {
         const auto& main = proto.graph();
+        result_.operators = &onnx_operators();
         result_.main = read_graph(main);
         result_.main.opset = own_opset(proto.opset_import(), 0);
         result_.main.inputs.clear();
@@ -138,7 +132,6 @@ private:
 
     template <class Stored>
     std::vector<double> read_numbers(const TensorProto& proto, std::size_t count, const auto& typed_field) {
-        static_assert(std::endian::native == std::endian::little, "ONNX stores the lowest byte first");
         std::string external;
         if (proto.data_location() == TensorProto::EXTERNAL) {
             std::map<std::string, std::string> entries;
@@ -149,15 +142,18 @@ private:
             result_.external_files.insert(file_.parent_path() / entries["location"]);
         }
         const std::string& bytes = external.empty() ? proto.raw_data() : external;
-        if (bytes.empty()) {
+        if (!bytes.empty()) {
+            return numbers_in_bytes<Stored>(bytes, count);
+        }
+        if constexpr (std::is_arithmetic_v<Stored>) {
             return as_doubles(typed_field);
+        } else {
+            std::vector<double> list;
+            for (const std::int32_t bits : typed_field) {
+                list.push_back(Stored{static_cast<std::uint16_t>(bits)});
+            }
+            return list;
         }
-        if (bytes.size() != count * sizeof(Stored)) {
-            throw refusal("it has {} bytes, but its shape needs {}", bytes.size(), count * sizeof(Stored));
-        }
-        std::vector<Stored> stored(count);
-        std::memcpy(stored.data(), bytes.data(), bytes.size());
-        return as_doubles(stored);
     }
 
     value read_tensor(const TensorProto& proto) {
@@ -166,34 +162,28 @@ private:
         if (result_.stored_numbers + tensor.size() > most_numbers) {
             throw refusal("the model stores more than the limit of {} numbers", most_numbers);
         }
+        const auto read = [&]<class Stored>(Stored, const auto& typed_field) {
+            tensor.data = shared(read_numbers<Stored>(proto, count, typed_field));
+        };
         switch (proto.data_type()) {
-        case TensorProto::FLOAT: tensor.data = shared(read_numbers<float>(proto, count, proto.float_data())); break;
-        case TensorProto::DOUBLE: tensor.data = shared(read_numbers<double>(proto, count, proto.double_data())); break;
-        case TensorProto::INT64:
-            tensor.data = shared(read_numbers<std::int64_t>(proto, count, proto.int64_data()));
-            break;
-        case TensorProto::INT32:
-            tensor.data = shared(read_numbers<std::int32_t>(proto, count, proto.int32_data()));
-            break;
+        case TensorProto::FLOAT16: read(float16{}, proto.int32_data()); break;
+        case TensorProto::BFLOAT16: read(bfloat16{}, proto.int32_data()); break;
+        case TensorProto::FLOAT: read(float{}, proto.float_data()); break;
+        case TensorProto::DOUBLE: read(double{}, proto.double_data()); break;
         case TensorProto::BOOL:
-            tensor.data = shared(read_numbers<std::uint8_t>(proto, count, proto.int32_data()));
-            break;
-        default: tensor.texts = texts_of({proto.string_data().begin(), proto.string_data().end()}).texts;
+        case TensorProto::UINT8: read(std::uint8_t{}, proto.int32_data()); break;
+        case TensorProto::INT8: read(std::int8_t{}, proto.int32_data()); break;
+        case TensorProto::UINT16: read(std::uint16_t{}, proto.int32_data()); break;
+        case TensorProto::INT16: read(std::int16_t{}, proto.int32_data()); break;
+        case TensorProto::INT32: read(std::int32_t{}, proto.int32_data()); break;
+        case TensorProto::INT64: read(std::int64_t{}, proto.int64_data()); break;
+        default: tensor.texts = texts_value({proto.string_data().begin(), proto.string_data().end()}).texts;
         }
         if (const std::size_t held = tensor.data ? tensor.data->size() : tensor.texts->size(); held != count) {
             throw refusal("it has {} numbers, but its shape {} needs {}", held, shown(tensor.dims), count);
         }
         result_.stored_numbers += tensor.size();
         return without_nan(tensor);
-    }
-
-    static value without_nan(const value& tensor) {
-        for (std::size_t i = 0; tensor.data && i < tensor.data->size(); ++i) {
-            if (std::isnan((*tensor.data)[i])) {
-                throw refusal("element {} is NaN", i);
-            }
-        }
-        return tensor;
     }
 
     value read_attribute(const AttributeProto& proto) {
@@ -204,8 +194,8 @@ private:
             result_.stored_numbers += proto.floats_size();
             return without_nan(list_of(element::float32, proto.floats()));
         case AttributeProto::INTS: return list_of(element::int64, proto.ints());
-        case AttributeProto::STRING: return texts_of({proto.s()});
-        case AttributeProto::STRINGS: return texts_of({proto.strings().begin(), proto.strings().end()});
+        case AttributeProto::STRING: return texts_value({proto.s()});
+        case AttributeProto::STRINGS: return texts_value({proto.strings().begin(), proto.strings().end()});
         case AttributeProto::TENSOR: return read_tensor(proto.t());
         default:
             throw refusal("attributes of type {} are not supported", AttributeProto::AttributeType_Name(proto.type()));
@@ -312,8 +302,14 @@ private:
 
 element element_of(std::int64_t data_type) {
     switch (data_type) {
+    case TensorProto::FLOAT16:
+    case TensorProto::BFLOAT16:
     case TensorProto::FLOAT: return element::float32;
     case TensorProto::DOUBLE: return element::float64;
+    case TensorProto::INT8: return element::int8;
+    case TensorProto::UINT8: return element::uint8;
+    case TensorProto::INT16: return element::int16;
+    case TensorProto::UINT16: return element::uint16;
     case TensorProto::INT32: return element::int32;
     case TensorProto::INT64: return element::int64;
     case TensorProto::BOOL: return element::truth;

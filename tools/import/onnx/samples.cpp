@@ -26,7 +26,7 @@ auto naming(const std::filesystem::path& file, const auto& read) {
 }
 
 // NumPy's savetxt separates by spaces, which a data set's cells may hold but numbers never do.
-char delimiter_of(std::string_view text) { return csv::find_delimiter(text, 0, "\t;, "); }
+char delimiter_of(std::string_view text) { return csv::find_delimiter(text, 0, "\t;, ", most_computed); }
 
 bool is_heading(const csv::record& row) {
     return std::ranges::none_of(row.cells, csv::is_number) && !std::ranges::all_of(row.cells, csv::is_missing);
@@ -63,7 +63,8 @@ std::vector<double> numbers_in(const csv::record& row, std::int64_t size, char d
 
 std::vector<std::vector<double>> rows_in(std::string_view text, char delimiter, std::int64_t size, scalar_type scalar) {
     constexpr std::size_t most_headings = 50;
-    const auto [records, fault] = csv::parse_records(text, delimiter, 0, most_headings + most_checked_rows + 1);
+    const auto [records, fault] =
+        csv::parse_records(text, delimiter, 0, most_headings + most_checked_rows + 1, most_computed);
     if (fault) {
         throw refusal("{}", *fault);
     }
@@ -84,7 +85,8 @@ std::vector<std::vector<double>> rows_in(std::string_view text, char delimiter, 
 
 } // namespace
 
-samples read_samples(const options& given, std::int64_t input_size, std::int64_t output_size, scalar_type original) {
+samples read_samples(const options& given, std::int64_t input_size, std::int64_t output_size, scalar_type original,
+                     double usual_tolerance) {
     if (given.inputs.empty() && given.outputs.empty()) {
         return {};
     }
@@ -96,7 +98,7 @@ samples read_samples(const options& given, std::int64_t input_size, std::int64_t
     const char in_outputs = delimiter_of(output_size > 1 ? outputs : inputs);
     samples read{naming(given.inputs, [&] { return rows_in(inputs, in_inputs, input_size, original); }),
                  naming(given.outputs, [&] { return rows_in(outputs, in_outputs, output_size, original); }),
-                 given.tolerance.value_or(original == scalar_type::float32 ? 1e-4 : 1e-12)};
+                 given.tolerance.value_or(usual_tolerance)};
     if (read.inputs.size() != read.outputs.size()) {
         throw refusal("there are {} rows of inputs but {} of outputs", read.inputs.size(), read.outputs.size());
     }

@@ -14,7 +14,8 @@ struct samples {
     double tolerance = 0;
 };
 
-// Without a tolerance of the user's, it suits the precision of the model, which is `original`.
-samples read_samples(const options& given, std::int64_t input_size, std::int64_t output_size, scalar_type original);
+// They are read in the precision of the model, which is `original`.
+samples read_samples(const options& given, std::int64_t input_size, std::int64_t output_size, scalar_type original,
+                     double usual_tolerance);
 
 } // namespace ctnn::importer::onnx

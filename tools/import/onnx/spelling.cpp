@@ -29,6 +29,9 @@ std::string real_argument(double number, scalar_type scalar) {
 } // namespace
 
 std::string spelt(const layer& unit, scalar_type scalar, const std::vector<std::string>& other_sources) {
+    if (unit.kind == "table") { // An int8 network looks its activations up.
+        return unit.activation;
+    }
     if (unit.kind == "reshape" && unit.whole.size() == 1) {
         return "ctnn::flatten";
     }

@@ -43,21 +43,6 @@ std::vector<double> numbers_for(const std::string& name, element type, const std
     return list;
 }
 
-void drop_needless_nodes(graph& main) {
-    std::set<std::string> needed(main.outputs.begin(), main.outputs.end());
-    std::vector<node> kept;
-    for (auto step = main.nodes.rbegin(); step != main.nodes.rend(); ++step) {
-        if (std::ranges::any_of(step->outputs,
-                                [&](const auto& name) { return !name.empty() && needed.contains(name); })) {
-            needed.insert(step->inputs.begin(), step->inputs.end());
-            needed.insert(step->read_by_bodies.begin(), step->read_by_bodies.end());
-            kept.push_back(std::move(*step));
-        }
-    }
-    std::ranges::reverse(kept);
-    main.nodes = std::move(kept);
-}
-
 bool has_tensor(const graph& main, const std::string& name) {
     const auto has = [&](const std::vector<std::string>& names) { return std::ranges::count(names, name) != 0; };
     return !name.empty() &&
@@ -101,6 +86,21 @@ void fix_inputs(model& source, const options& given) {
     if (!fixed.empty() && std::ranges::all_of(source.main.inputs, is_fixed)) {
         throw refusal("--fix leaves the network no input");
     }
+}
+
+void drop_needless_nodes(graph& main) {
+    std::set<std::string> needed(main.outputs.begin(), main.outputs.end());
+    std::vector<node> kept;
+    for (auto step = main.nodes.rbegin(); step != main.nodes.rend(); ++step) {
+        if (std::ranges::any_of(step->outputs,
+                                [&](const auto& name) { return !name.empty() && needed.contains(name); })) {
+            needed.insert(step->inputs.begin(), step->inputs.end());
+            needed.insert(step->read_by_bodies.begin(), step->read_by_bodies.end());
+            kept.push_back(std::move(*step));
+        }
+    }
+    std::ranges::reverse(kept);
+    main.nodes = std::move(kept);
 }
 
 void choose_outputs(model& source, const options& given) {

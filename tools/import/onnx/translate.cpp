@@ -11,16 +11,6 @@
 namespace ctnn::importer::onnx {
 namespace {
 
-operations all_operators() {
-    operations all;
-    for (const auto family :
-         {constant_operators, control_flow_operators, elementwise_operators, label_operators, linear_operators,
-          normalizing_operators, recurrent_operators, reducing_operators, shape_operators, window_operators}) {
-        all.merge(family());
-    }
-    return all;
-}
-
 // Why `known` does not support the attribute, or else nothing.
 std::string attribute_fault(const operation& known, const std::string& name, const std::optional<value>& given) {
     std::istringstream entries{std::string(known.attributes)};
@@ -186,7 +176,7 @@ private:
     }
 
     maybe_values run_operator(const node& step, const scope& here, const std::set<std::string>& read) {
-        static const operations supported = all_operators();
+        const operations& supported = *source_.operators;
         const std::string place = "node " + excerpt(step.name);
         if (!supported.contains(step.kind)) {
             found_.add(fmt::format("the operator {:?} is not supported", step.kind.substr(0, 200)), place);

@@ -39,6 +39,8 @@ constexpr double lowest_integer(element type) {
     return type == element::truth || type == element::uint8 || type == element::uint16 ? 0 : -integer_limit(type);
 }
 
+constexpr double largest_integer_size(element type) { return std::max(-lowest_integer(type), integer_limit(type) - 1); }
+
 inline bool can_hold(element type, double number) {
     return is_floating(type) ||
            (number == std::trunc(number) && number >= lowest_integer(type) && number < integer_limit(type));
@@ -46,6 +48,14 @@ inline bool can_hold(element type, double number) {
 
 // A double holds every float exactly, and every integer that can be a length or an index.
 using numbers = std::shared_ptr<const std::vector<double>>;
+
+// What a quantised constant was decoded from: its number i is `levels[i] * scales[i]`, but for rounding.
+struct stored_integers {
+    numbers levels{}; // less the zero point; null if the constant was never quantised
+    numbers scales{};
+
+    friend auto operator<=>(const stored_integers&, const stored_integers&) = default;
+};
 
 // With no data, texts or layer, it is what the network does not compute, such as a predicted label.
 struct value {
@@ -56,6 +66,7 @@ struct value {
     std::optional<std::size_t> layer{};     // It gives these numbers in this order, though perhaps in another shape.
     double bound = 1;                       // No integer or truth that the layer gives is larger in size.
     std::optional<std::size_t> argmax_of{}; // It is the place of the first largest number in all of that layer.
+    stored_integers stored{};
 
     [[nodiscard]] std::int64_t size() const { return size_of(dims); }
     [[nodiscard]] std::size_t rank() const { return dims.size(); }
@@ -68,6 +79,21 @@ inline numbers shared(std::vector<double> list) { return std::make_shared<const 
 inline double largest_size(const value& tensor) {
     const auto larger = [](double most, double number) { return std::max(most, std::abs(number)); };
     return tensor.data ? std::accumulate(tensor.data->begin(), tensor.data->end(), 0.0, larger) : tensor.bound;
+}
+
+// Small constants, as attributes and shapes are.
+inline value list_value(const integers& list) {
+    return {.dims = {std::ssize(list)}, .data = shared({list.begin(), list.end()})};
+}
+
+inline value integer_value(std::int64_t number) { return {.data = shared({static_cast<double>(number)})}; }
+
+inline value real_value(double number) { return {.type = element::float32, .data = shared({number})}; }
+
+inline value texts_value(std::vector<std::string> list) {
+    return {.type = element::text,
+            .dims = {std::ssize(list)},
+            .texts = std::make_shared<const std::vector<std::string>>(std::move(list))};
 }
 
 inline bool all_equal(const numbers& data, double wanted) {

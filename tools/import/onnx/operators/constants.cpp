@@ -57,23 +57,27 @@ results remainder(const call& op) {
     });
 }
 
-// An int64 wraps round to an int32. A float that is out of range gives what the processor likes.
+// An integer wraps round to a narrower one. A float that is out of range gives what the processor likes.
 double as_integer(element from, element to, double number) {
     const double whole = std::trunc(number);
-    if (whole >= -integer_limit(to) && whole < integer_limit(to)) {
+    if (can_hold(to, whole)) {
         return whole;
     }
     if (is_floating(from)) {
         throw refusal("its result is undefined, since {} is out of the integer type's range", number);
     }
-    return static_cast<std::int32_t>(static_cast<std::int64_t>(exactly_known(from, number)));
+    const double period = integer_limit(to) - lowest_integer(to);
+    const double rest = std::fmod(exactly_known(from, number), period);
+    return rest >= integer_limit(to) ? rest - period : rest < lowest_integer(to) ? rest + period : rest;
 }
 
 value computed_as_integer(const call& op, value x, element type) {
     if (is_floating(x.type)) {
         x = truncated(op.net, x); // Exact at any size, but too large to compute with unless it is clipped.
         x.bound = integer_limit(type);
-    } else if (x.bound >= integer_limit(type)) {
+    } else if (const bool narrows = integer_limit(type) < integer_limit(x.type);
+               (narrows && x.bound >= integer_limit(type)) ||
+               (lowest_integer(type) == 0 && lowest_integer(x.type) < 0)) {
         x.layer = std::nullopt; // It might wrap round.
     }
     x.type = type;

@@ -8,30 +8,7 @@
 namespace ctnn::importer::onnx {
 namespace {
 
-std::vector<value> run_body(const call& op, const std::string& name, const std::vector<value>& inputs) {
-    if (!op.bodies.contains(name)) {
-        throw refusal("its {} is missing", name);
-    }
-    return op.bodies.at(name)(inputs);
-}
-
-bool holds(const value& condition) {
-    if (!condition.data) {
-        throw refusal("its condition depends on the network's input; if that is a switch, pass --fix INPUT=VALUE");
-    }
-    if (condition.size() != 1) {
-        throw refusal("its condition is {}, but must be one truth", shown(condition.dims));
-    }
-    return condition.at(0) != 0;
-}
-
-results branch(const call& op) {
-    results outputs;
-    for (value& output : run_body(op, holds(op.tensor(0)) ? "then_branch" : "else_branch", {})) {
-        outputs.push_back(std::move(output));
-    }
-    return outputs;
-}
+results branch(const call& op) { return op.run_body(holds(op.tensor(0)) ? "then_branch" : "else_branch", {}); }
 
 // What a loop hands from each turn to the next, and what it collects from every turn.
 class loop_outputs {
@@ -60,8 +37,7 @@ public:
 
     // Each collection is stacked along a new axis, in the order of the turns or against it.
     results finished(const integers& axes, const integers& backwards) {
-        results outputs;
-        outputs.assign(carried_.begin(), carried_.end());
+        results outputs = carried_;
         for (std::size_t i = 0; i < collected_.size(); ++i) {
             if (i < backwards.size() && backwards[i] != 0) {
                 std::ranges::reverse(collected_[i]);
@@ -87,7 +63,7 @@ results loop(const call& op) {
     for (double turn = 0; (!op.has(0) || turn < op.real("turns", 0, 0)) && (!op.has(1) || holds(goes_on)); ++turn) {
         std::vector<value> inputs{value{.data = shared({turn})}, goes_on};
         inputs.insert(inputs.end(), outputs.carried().begin(), outputs.carried().end());
-        const std::vector<value> given = run_body(op, "body", inputs);
+        const std::vector<value> given = op.run_body("body", inputs);
         if (given.empty()) {
             throw refusal("its body gives no condition");
         }
@@ -123,7 +99,7 @@ results scan(const call& op) {
             }
             inputs.push_back(picked(op.net, sequence, axis, backwards[i] != 0 ? turns - 1 - turn : turn));
         }
-        outputs.take(run_body(op, "body", inputs));
+        outputs.take(op.run_body("body", inputs));
     }
     return outputs.finished(op.list("scan_output_axes", {}), op.list("scan_output_directions", {}));
 }
@@ -131,14 +107,14 @@ results scan(const call& op) {
 } // namespace
 
 operations control_flow_operators() {
-    return {
+    return for_any_type({
         {"If", {1, "else_branch then_branch", branch}},
         {"Loop", {any_number, "body", loop}},
         {"Scan",
          {any_number,
           "body num_scan_inputs scan_input_axes scan_input_directions scan_output_axes scan_output_directions", scan,
           9}},
-    };
+    });
 }
 
 } // namespace ctnn::importer::onnx

@@ -56,7 +56,11 @@ results prelu(const call& op) {
     if (broadcast(x.dims, slopes.dims) != x.dims) {
         throw refusal("its slopes {} do not broadcast to {}", shown(slopes.dims), shown(x.dims));
     }
-    layer unit{.kind = "shared_prelu", .table = {slopes.data}, .columns = slopes.size()};
+    if (slopes.stored.levels && !lone_axis(slopes.dims, x.rank())) { // Only the layer has an int8 form.
+        const value all = expanded(op.net, slopes, x.dims);
+        return reshaped(delegated(op, "PRelu", {reshaped(x, {x.size()}), reshaped(all, {x.size()})})[0], x.dims);
+    }
+    layer unit{.kind = "shared_prelu", .table = {slopes.data}, .columns = slopes.size(), .stored = slopes.stored};
     if (slopes.data && slopes.size() == 1) {
         unit.sources = {op.net.layer_of(x)};
     } else if (const auto axis = slopes.data ? lone_axis(slopes.dims, x.rank()) : std::nullopt) {

@@ -89,9 +89,13 @@ struct integer_rule {
 };
 
 integer_rule rule_for(const std::string& kind) {
-    if (is_one_of(kind, {"Abs", "Expand", "Flatten", "Gather", "Identity", "Neg", "ReduceMax", "ReduceMin", "Relu",
-                         "Reshape", "Slice", "Split", "Squeeze", "Tile", "Transpose", "Unsqueeze",
-                         "ai.onnx.ml.ArrayFeatureExtractor"})) {
+    if (is_one_of(kind, {"Abs",       "DepthToSpace", "Expand",
+                         "Flatten",   "Gather",       "Identity",
+                         "MaxPool",   "Neg",          "ReduceMax",
+                         "ReduceMin", "Relu",         "Reshape",
+                         "Resize",    "Slice",        "SpaceToDepth",
+                         "Split",     "Squeeze",      "Tile",
+                         "Transpose", "Unsqueeze",    "ai.onnx.ml.ArrayFeatureExtractor"})) {
         return {as_first};
     }
     static const std::map<std::string, integer_rule> rules{
@@ -131,11 +135,17 @@ void check_constants(const call& op) {
 
 results integer_results(const std::string& kind, const operation& known, const call& op, element type) {
     const integer_rule rule = rule_for(kind);
+    if (lowest_integer(type) == 0 && (kind == "Sub" || kind == "Neg")) {
+        throw refusal("unsigned integers that might wrap round are not supported");
+    }
     results outputs = (rule.translate != nullptr ? rule.translate : known.translate)(op);
     if (rule.bound != as_first) { // Other inputs are then numbers too, and not places or lengths.
         check_constants(op);
     }
     const double limit = std::min(op.net.exact_integers(), integer_limit(type));
+    if (kind == "MaxPool") { // Its second output is places.
+        outputs.resize(1);
+    }
     for (value& y : outputs) {
         y.type = type;
         y.bound = rule.bound(op, y);
@@ -153,7 +163,7 @@ results by_element_type(const std::string& kind, const operation& known, const c
     const std::size_t typed_input = kind == "Where" ? 1 : 0;
     const element type = op.has(typed_input) ? op.any(typed_input).type : op.net.floating();
     const bool chooses_its_type =
-        !op.bodies.empty() || is_one_of(kind, {"ArgMax", "ArgMin", "Cast", "CastLike", "Shape", "Size"});
+        known.takes_any_type || is_one_of(kind, {"ArgMax", "ArgMin", "Cast", "CastLike", "Shape", "Size"});
     const bool looks_up_labels = kind == "ai.onnx.ml.ArrayFeatureExtractor" && !op.any(1).data;
     if (is_floating(type) || type == element::text || chooses_its_type || looks_up_labels) {
         return known.translate(op);
@@ -168,7 +178,7 @@ results by_element_type(const std::string& kind, const operation& known, const c
     }
     results outputs = known.translate(op);
     for (value& y : outputs) {
-        if (y.layer && is_integer(type) && !compares) { // An operator that is never folded took constant integers.
+        if (y.layer && is_integer(type) && !compares) { // An operator that is not folded took constant integers.
             throw refusal("integer inputs are not supported");
         }
         y.type = y.layer ? element::truth : y.type;

@@ -13,7 +13,7 @@ results gemm(const call& op) {
         return op.integer(flag, 0) == 0 ? given : flipped(op.net, given);
     };
     const auto times = [&](const value& x, const std::string& factor) {
-        return combined(op.net, "multiply", x, op.net.filled({}, op.real(factor, 1)));
+        return op.real(factor, 1) == 1 ? x : combined(op.net, "multiply", x, op.net.filled({}, op.real(factor, 1)));
     };
     const value left = matrix(0, "transA");
     const value product = times(matrix_product(op.net, left, matrix(1, "transB")), "alpha");

@@ -107,11 +107,7 @@ results lp_norm(const call& op) {
 results scaler(const call& op) {
     const value centred =
         op.has("offset") ? combined(op.net, "subtract", op.tensor(0), op.constant("offset")) : op.tensor(0);
-    const value result = op.has("scale") ? combined(op.net, "multiply", centred, op.constant("scale")) : centred;
-    if (result.layer && result.layer != centred.layer) {
-        op.net.layers[*result.layer].frozen = true; // It describes the data, and was never learned.
-    }
-    return result;
+    return op.has("scale") ? by_fixed_factors(op.net, centred, op.constant("scale")) : centred;
 }
 
 // Before opset 13, all axes from `axis` on count as one.

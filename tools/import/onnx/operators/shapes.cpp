@@ -133,13 +133,16 @@ integers continued(const std::string& mode, std::int64_t length, std::int64_t fi
     if (length == 0) {
         throw refusal("continuing an empty axis is not supported");
     }
-    const std::int64_t period = mode == "reflect" ? std::max<std::int64_t>((2 * length) - 2, 1) : length;
+    const bool repeats_edge = mode == "symmetric"; // It is TFLite's, and no mode of ONNX's.
+    const std::int64_t period = repeats_edge        ? 2 * length
+                                : mode == "reflect" ? std::max<std::int64_t>((2 * length) - 2, 1)
+                                                    : length;
     integers places = counting(first, size_of({end - first}));
     for (std::int64_t& place : places) {
         const std::int64_t phase = ((place % period) + period) % period;
         place = mode == "edge"   ? std::clamp<std::int64_t>(place, 0, length - 1)
                 : phase < length ? phase
-                                 : period - phase;
+                                 : period - phase - (repeats_edge ? 1 : 0);
     }
     return places;
 }

@@ -22,16 +22,6 @@ per_axis along_axes(const integers& lengths, const integers& by_default) {
     return lengths == integers(lengths.size(), lengths[0]) ? per_axis(result.at[0]) : result;
 }
 
-integers checked_lengths(const call& op, const std::string& attribute, const integers& otherwise, std::int64_t least) {
-    integers lengths = op.list(attribute, otherwise);
-    if (lengths.size() != otherwise.size() || std::ranges::min(lengths) < least ||
-        std::ranges::max(lengths) > most_window) {
-        throw refusal("its {} is {}, but must be {} numbers from {} to {}", attribute, shown(lengths), otherwise.size(),
-                      least, most_window);
-    }
-    return lengths;
-}
-
 // The lengths of the input's axes after the batch and the channels.
 shape plane_of(const call& op) {
     const shape& dims = op.tensor(0).dims;
@@ -87,6 +77,8 @@ value slid(draft& net, layer unit, const value& x, const sliding& window, std::i
         throw refusal("{}", fitted.complaint.data());
     }
     unit.window = io::spell(window);
+    unit.taps = static_cast<std::int64_t>(fitted.taps);
+    unit.pads = std::ranges::any_of(fitted.axes, [](const auto& axis) { return axis.before + axis.after > 0; });
     unit.output = with({fitted.output.extent, fitted.output.extent + in.rank}, 0, channels);
     return net.computed(unit, unit.output);
 }
@@ -106,12 +98,13 @@ results convolution(const call& op) {
         throw refusal("its kernel_shape is not that of its weights {}", shown(kernels.dims));
     }
     const std::int64_t filters = kernels.dims[0];
+    const value weights = flipped(op.net, reshaped(kernels, {filters, kernels.size() / filters}));
     const layer unit{.kind = "conv",
                      .whole = {filters},
                      .last_argument = groups == 1 ? "" : std::to_string(groups),
-                     .table = {flipped(op.net, reshaped(kernels, {filters, kernels.size() / filters})).data,
-                               op.net.filled({filters}, 0).data},
-                     .columns = filters};
+                     .table = {weights.data, op.net.filled({filters}, 0).data},
+                     .columns = filters,
+                     .stored = weights.stored};
 
     std::vector<value> samples;
     for (std::int64_t i = 0; i < x.dims[0]; ++i) {
@@ -146,6 +139,16 @@ results mean_pool(const call& op) {
 }
 
 } // namespace
+
+integers checked_lengths(const call& op, const std::string& attribute, const integers& otherwise, std::int64_t least) {
+    integers lengths = op.list(attribute, otherwise);
+    if (lengths.size() != otherwise.size() || std::ranges::min(lengths) < least ||
+        std::ranges::max(lengths) > most_window) {
+        throw refusal("its {} is {}, but must be {} numbers from {} to {}", attribute, shown(lengths), otherwise.size(),
+                      least, most_window);
+    }
+    return lengths;
+}
 
 operations window_operators() {
     return {
