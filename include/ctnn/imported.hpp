@@ -6,6 +6,7 @@
 #include <ctnn/ctnn.hpp>
 
 #include <ctnn/layers/choices.hpp>
+#include <ctnn/layers/clipped_lstm.hpp>
 #include <ctnn/layers/custom_cells.hpp>
 #include <ctnn/layers/functions.hpp>
 #include <ctnn/layers/hyperbolic.hpp>
