@@ -1,4 +1,4 @@
-# int8 in the compiler and under each x86 vector width, and everything on Arm.
+# int8 in the compiler and under each x86 vector width, and everything on Arm and RISC-V.
 set(board "${PROJECT_SOURCE_DIR}/firmware/board")
 
 add_library(int8_bits_in_the_compiler OBJECT int8_in_the_compiler.cpp)
@@ -50,3 +50,4 @@ cross_test(arm.cortex_m4 "${cross}" cortex_m4 arm-none-eabi-g++ qemu-system-arm)
 cross_test(arm.cortex_m0 "${cross}" cortex_m0 arm-none-eabi-g++ qemu-system-arm)
 cross_test(arm.cortex_m55 "${cross}" cortex_m55 arm-none-eabi-g++ qemu-system-arm)
 cross_test(arm.aarch64 "${cross}" aarch64 aarch64-linux-gnu-g++ qemu-aarch64)
+cross_test(riscv32 "${cross}" riscv32 riscv64-unknown-elf-g++ qemu-system-riscv32)
