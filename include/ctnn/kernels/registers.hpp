@@ -3,6 +3,7 @@
 // mask.
 #pragma once
 
+#include <ctnn/kernels/widest.hpp>
 #include <ctnn/math/lanes.hpp>
 
 #include <bit>
@@ -12,7 +13,7 @@
 namespace ctnn::kernels::inline CTNN_TARGET {
 
 template <std::size_t First, std::size_t... Lane>
-[[gnu::always_inline]] inline auto lanes_from(auto low, auto high, std::index_sequence<Lane...> /*lanes*/) {
+[[gnu::always_inline]] inline auto lanes_from(const auto& low, const auto& high, std::index_sequence<Lane...> /*lanes*/) {
     return __builtin_shufflevector(low, high, (First + Lane)...);
 }
 
@@ -40,7 +41,7 @@ template <std::size_t Count, std::size_t Width, class T>
         __builtin_memcpy(&both, from, sizeof both);
         return __builtin_bit_cast(math::vector<T, Width>, math::vector<double, 2>{both});
     } else if constexpr (Count == 0 || Width * sizeof(T) == 16) {
-        return [from]<std::size_t... Lane>(std::index_sequence<Lane...>) {
+        return [from]<std::size_t... Lane>(std::index_sequence<Lane...>) __attribute__((always_inline)) {
             return math::vector<T, Width>{from[Lane]...};
         }(std::make_index_sequence<Count>{});
     } else {
@@ -51,7 +52,7 @@ template <std::size_t Count, std::size_t Width, class T>
 }
 
 template <std::size_t Count, class T, class Vector>
-[[gnu::always_inline]] inline void store_some(T* to, Vector numbers) {
+[[gnu::always_inline]] inline void store_some(T* to, const Vector& numbers) {
     constexpr std::size_t half = sizeof(Vector) / sizeof(T) / 2;
     if constexpr (Count == 2 * half) {
         __builtin_memcpy(to, &numbers, sizeof numbers);
@@ -91,7 +92,7 @@ struct block {
         return block<T, (Width > 4 && Count < 3 ? 4 : std::bit_ceil(Count)), Width>{first}.load(row);
     }
 
-    [[gnu::always_inline]] void store(T* row, lanes result) const {
+    [[gnu::always_inline]] void store(T* row, const lanes& result) const {
         if constexpr (width == 1) {
             row[first] = result.numbers;
         } else {
@@ -101,20 +102,27 @@ struct block {
 };
 
 /// Calls `visit` with each block of a row of `Count` numbers.
-template <class T, std::size_t Count>
+template <class T, std::size_t Count, std::size_t Bytes = math::register_bytes>
 [[gnu::always_inline]] inline void for_each_block(const auto& visit) {
-    constexpr std::size_t width = math::processor_width<T, Count>;
+    constexpr std::size_t width = math::processor_width<T, Count, Bytes>;
     constexpr std::size_t rest = Count % width;
     if constexpr (Count == width) {
-        visit(block<T, width>{0});
+        visit(block<T, width, width>{0});
     } else if constexpr (Count > width) {
         for (std::size_t first = 0; first < Count - rest; first += width) {
-            visit(block<T, width>{first});
+            visit(block<T, width, width>{first});
         }
     }
     if constexpr (rest != 0) {
-        visit(block<T, rest>{Count - rest});
+        visit(block<T, rest, math::processor_width<T, rest, Bytes>>{Count - rest});
     }
+}
+
+/// The register that pays for being chosen at run time, in work on `count` rows of `length` numbers. Rows that fit SSE
+/// still gain by AVX's loads.
+template <class T>
+constexpr std::size_t useful_bytes(std::size_t length, std::size_t count) {
+    return (count + 8) * length < 160 ? 0 : (length * sizeof(T) > 32 ? 64 : 32);
 }
 
 /// How many parts of `size` it takes to hold `count`.

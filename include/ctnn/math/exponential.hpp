@@ -25,7 +25,7 @@ inline constexpr auto spread = [] {
 /// 2^n, for an integer n that has had `rounder` added.
 /// Not `V(bits)`: GCC 12 cannot evaluate that cast where the lanes of a long vector happen to rise in equal steps.
 template <lanes V>
-constexpr V power_of_two(const V& rounded_n) {
+CTNN_DETAIL_FORMULA constexpr V power_of_two(const V& rounded_n) {
     using F = format<element_of<V>>;
     return __builtin_bit_cast(V, (bits_of<V>(rounded_n) + F::bias) << F::mantissa_bits);
 }
@@ -49,7 +49,7 @@ struct exponential_settings {
 template <exponential_kind Kind>
 struct exponential_formula {
     template <lanes V, class F = format<element_of<V>>, class S = exponential_settings<element_of<V>, Kind>>
-    constexpr V operator()(const V& given) const {
+    CTNN_DETAIL_FORMULA constexpr V operator()(const V& given) const {
         // x = n ln 2 + r, with |r| <= ln 2 / 2. For tanh, which needs e^2x, 2x is split instead.
         const V x = clamp<S::low, S::high, S::harmless>(given);
         const V rounded_n = x * spread<V, (Kind == S::tanh ? 2 : 1) * 1.4426950408889634> + spread<V, F::rounder>;

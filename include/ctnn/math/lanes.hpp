@@ -5,6 +5,7 @@
 #pragma once
 
 #include <ctnn/math/processor.hpp>
+#include <ctnn/math/wide_lanes.hpp>
 
 #include <bit>
 #include <concepts>
@@ -63,39 +64,40 @@ struct processor_lanes {
     processor_lanes() = default;
     [[gnu::always_inline]] constexpr processor_lanes(T every) : numbers(every - storage{}) {}
 
-    [[gnu::always_inline]] static self of(storage numbers) { return __builtin_bit_cast(self, numbers); }
+    [[gnu::always_inline]] static self of(const storage& numbers) { return __builtin_bit_cast(self, numbers); }
 
     // As with GNU vectors, a cast to or from `bits` keeps the bit pattern.
     template <std::same_as<bits> Bits>
-    [[gnu::always_inline]] explicit processor_lanes(Bits pattern) : numbers(__builtin_bit_cast(storage, pattern)) {}
+    [[gnu::always_inline]] explicit processor_lanes(const Bits& pattern) : numbers(__builtin_bit_cast(storage, pattern)) {}
     [[gnu::always_inline]] explicit operator bits() const { return __builtin_bit_cast(bits, numbers); }
 
-    [[gnu::always_inline]] friend self operator+(self a, self b) { return of(rounded_sum(a.numbers + b.numbers)); }
-    [[gnu::always_inline]] friend self operator-(self a, self b) { return of(rounded_sum(a.numbers - b.numbers)); }
-    [[gnu::always_inline]] friend self operator*(self a, self b) { return of(rounded(a.numbers * b.numbers)); }
-    [[gnu::always_inline]] friend self operator/(self a, self b) {
+    [[gnu::always_inline]] friend self operator+(const self& a, const self& b) { return of(rounded_sum(a.numbers + b.numbers)); }
+    [[gnu::always_inline]] friend self operator-(const self& a, const self& b) { return of(rounded_sum(a.numbers - b.numbers)); }
+    [[gnu::always_inline]] friend self operator*(const self& a, const self& b) { return of(rounded(a.numbers * b.numbers)); }
+    [[gnu::always_inline]] friend self operator/(const self& a, const self& b) {
 #ifdef __clang__ // Under fast maths it would refine a reciprocal instead, which loses digits near underflow.
 #pragma clang fp reciprocal(off)
 #elif defined(__RECIPROCAL_MATH__) && defined(__SSE2__) // So would GCC, for a vector of floats.
         if constexpr (Width > 1 && sizeof(T) == 4) {
-            CTNN_DETAIL_X86("divps", a.numbers, b.numbers);
-            return a;
+            self result = a;
+            CTNN_DETAIL_X86("divps", result.numbers, b.numbers);
+            return result;
         }
 #endif
         return of(rounded(a.numbers / b.numbers));
     }
-    [[gnu::always_inline]] friend self operator-(self a) { return of(-a.numbers); }
-    [[gnu::always_inline]] friend auto operator<(self a, self b) { return a.numbers < b.numbers; }
-    [[gnu::always_inline]] friend auto operator>(self a, self b) { return a.numbers > b.numbers; }
-    [[gnu::always_inline]] friend auto operator<=(self a, self b) { return a.numbers <= b.numbers; }
-    [[gnu::always_inline]] friend auto operator>=(self a, self b) { return a.numbers >= b.numbers; }
+    [[gnu::always_inline]] friend self operator-(const self& a) { return of(-a.numbers); }
+    [[gnu::always_inline]] friend auto operator<(const self& a, const self& b) { return a.numbers < b.numbers; }
+    [[gnu::always_inline]] friend auto operator>(const self& a, const self& b) { return a.numbers > b.numbers; }
+    [[gnu::always_inline]] friend auto operator<=(const self& a, const self& b) { return a.numbers <= b.numbers; }
+    [[gnu::always_inline]] friend auto operator>=(const self& a, const self& b) { return a.numbers >= b.numbers; }
 };
 
-/// The narrowest register that holds `Count` numbers, or else the widest that there is.
-template <scalar T, std::size_t Count>
-inline constexpr std::size_t processor_width = register_bytes == 0                   ? 1
+/// The narrowest register that holds `Count` numbers, or else the widest that there is, which has `Bytes`.
+template <scalar T, std::size_t Count, std::size_t Bytes = register_bytes>
+inline constexpr std::size_t processor_width = Bytes == 0                   ? 1
                                                : Count * sizeof(T) <= 16             ? 16 / sizeof(T)
-                                               : Count * sizeof(T) >= register_bytes ? register_bytes / sizeof(T)
+                                               : Count * sizeof(T) >= Bytes ? Bytes / sizeof(T)
                                                                                      : std::bit_ceil(Count);
 
 namespace detail {
@@ -120,6 +122,13 @@ struct lane_traits<processor_lanes<T, Width>> {
     using element = T;
     static constexpr std::size_t width = Width;
     using bits = typename processor_lanes<T, Width>::bits;
+};
+
+template <class Vector, class T, class Bits>
+struct lane_traits<wide_lanes<Vector, T, Bits>> {
+    using element = T;
+    static constexpr std::size_t width = sizeof(Vector) / sizeof(T);
+    using bits = Bits;
 };
 
 } // namespace detail
@@ -174,7 +183,11 @@ template <lanes V, auto Number>
 /// `condition ? yes : no`, lane by lane.
 template <lanes V>
 [[gnu::always_inline]] constexpr V where(const auto& condition, const V& yes, const V& no) {
-    if constexpr (std::is_class_v<V>) {
+    if constexpr (detail::is_wide<V> && requires { condition.numbers; }) {
+        V chosen;
+        V::instructions::select(chosen.numbers, condition.numbers, yes.numbers, no.numbers);
+        return chosen;
+    } else if constexpr (std::is_class_v<V>) {
         return V::of(condition ? yes.numbers : no.numbers);
     } else {
 #ifdef __clang__ // It cannot evaluate `?:` on vectors.
@@ -190,7 +203,11 @@ template <lanes V>
 template <bool Larger, lanes V>
 [[gnu::always_inline]] constexpr V extreme(const V& a, const V& b) {
 #if defined(__SSE2__) && !defined(__clang__) // One instruction does just that, which GCC 12 does not see.
-    if constexpr (std::is_class_v<V> && sizeof(V) >= 16) {
+    if constexpr (detail::is_wide<V> && sizeof(element_of<V>) == 4) {
+        V result = a;
+        Larger ? V::instructions::maxps(result.numbers, b.numbers) : V::instructions::minps(result.numbers, b.numbers);
+        return result;
+    } else if constexpr (std::is_class_v<V> && sizeof(V) >= 16 && !detail::beyond_flags<V>) {
         return V::of(detail::x86_extreme < Larger, sizeof(element_of<V>) == 4 > (a.numbers, b.numbers));
     }
 #endif
@@ -212,6 +229,8 @@ template <lanes V>
 [[gnu::always_inline]] constexpr bool surely_below([[maybe_unused]] const V& a, [[maybe_unused]] const V& b) {
     if constexpr (std::same_as<V, processor_lanes<float, 1>>) {
         return a < b;
+    } else if constexpr (std::is_class_v<V> && detail::beyond_flags<V> && sizeof(element_of<V>) == 4) {
+        return detail::wide_instructions<sizeof(V)>::all_below(a.numbers, b.numbers);
 #ifdef __SSE2__
     } else if constexpr (std::same_as<V, processor_lanes<float, 4>>) {
         return __builtin_ia32_movmskps(vector<float, 4>(a < b)) == 0xF;
@@ -262,6 +281,24 @@ template <auto Low, auto High, int Harmless = 0, lanes V>
 #else // Spares the evaluator two calls.
         return x < low ? low : (x > high ? high : x);
 #endif
+    }
+}
+
+/// `formula(first, more...)`, as a kernel must call it: its registers may be wider than the formula's function has.
+template <scalar T, std::size_t Width>
+[[gnu::always_inline]] CTNN_DETAIL_FLATTEN inline processor_lanes<T, Width> applied(const auto& formula, const processor_lanes<T, Width>& first, const auto&... more) {
+    using given = processor_lanes<T, Width>;
+    if constexpr (detail::beyond_flags<given>) {
+        using wide = detail::wide_lanes<typename given::storage, T, detail::wide_bits<typename given::bits, unsigned_like<T>>>;
+        wide result;
+#ifdef __clang__
+        result = formula(wide::of(first.numbers), wide::of(more.numbers)...);
+#else // It inlines a formula's wide instructions only by way of a function that has their target.
+        wide::instructions::apply(result, formula, wide::of(first.numbers), wide::of(more.numbers)...);
+#endif
+        return given::of(result.numbers);
+    } else {
+        return formula(first, more...);
     }
 }
 

@@ -12,7 +12,7 @@ namespace detail {
 
 /// A positive, finite, normal stand-in for `x`: a denormal times 2^64, and 1 for what has no ordinary result.
 template <lanes V>
-constexpr V made_normal(const V& x) {
+CTNN_DETAIL_FORMULA constexpr V made_normal(const V& x) {
     using limits = std::numeric_limits<element_of<V>>;
     const V ordinary = where(x > 0, where(x <= number<V, (limits::max)()>, x, all<V, 1>()), all<V, 1>());
     return ordinary * where(ordinary < number<V, (limits::min)()>, all<V, 0x1p64>(), all<V, 1>());
@@ -20,7 +20,7 @@ constexpr V made_normal(const V& x) {
 
 /// `result` where x is positive and finite. Elsewhere: `at_zero` for zero, NaN below it, and x for infinity and NaN.
 template <lanes V>
-constexpr V with_extremes(const V& x, const V& result, const V& at_zero) {
+CTNN_DETAIL_FORMULA constexpr V with_extremes(const V& x, const V& result, const V& at_zero) {
     using limits = std::numeric_limits<element_of<V>>;
     const V not_positive = where(x < 0, all<V, limits::quiet_NaN()>(), at_zero);
     return where(x <= 0, not_positive, where(x <= number<V, (limits::max)()>, result, x));
@@ -28,7 +28,7 @@ constexpr V with_extremes(const V& x, const V& result, const V& at_zero) {
 
 struct log_formula {
     template <lanes V>
-    constexpr V operator()(const V& x) const {
+    CTNN_DETAIL_FORMULA constexpr V operator()(const V& x) const {
         using T = element_of<V>;
         using F = format<T>;
         using bits = bits_of<V>;
@@ -57,7 +57,7 @@ struct log_formula {
 
 struct sqrt_formula {
     template <lanes V>
-    constexpr V operator()(const V& x) const {
+    CTNN_DETAIL_FORMULA constexpr V operator()(const V& x) const {
         using T = element_of<V>;
         using F = format<T>;
         const V normal = made_normal(x);

@@ -28,7 +28,7 @@ inline constexpr std::array tail_ratio<double>{
 
 struct normal_density_formula {
     template <lanes V>
-    constexpr V operator()(const V& x) const {
+    CTNN_DETAIL_FORMULA constexpr V operator()(const V& x) const {
         const V held = clamp<-40, 40>(x);
         return exp(held * held * number<V, -0.5>) * number<V, 0.3989422804014327>;
     }
@@ -36,7 +36,7 @@ struct normal_density_formula {
 
 struct normal_cdf_formula {
     template <lanes V>
-    constexpr V operator()(const V& x) const {
+    CTNN_DETAIL_FORMULA constexpr V operator()(const V& x) const {
         const V distance = clamp<0, 40>(magnitude(x));
         const V t = 4 / (4 + distance);
         const V centred = t * 2 - 1;

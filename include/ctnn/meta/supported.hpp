@@ -16,8 +16,8 @@
 
 static_assert(sizeof(1.0) == sizeof(double), "ctnn refuses -fsingle-precision-constant, which changes its constants");
 
-// Vectors wider than a register exist only in constant expressions, where there is no calling convention to change.
-// GCC warns all the same, at users' own formulas too.
-#ifndef __clang__
+// Vectors wider than the flags' registers are passed only in constant expressions and to functions that are always
+// inlined, so there is no calling convention to change. Compilers warn all the same, GCC at users' own formulas too.
+#if !defined(__clang__) || CTNN_DETAIL_CHOOSES_TARGET
 #pragma GCC diagnostic ignored "-Wpsabi"
 #endif

@@ -69,12 +69,24 @@
 #define CTNN_DETAIL_FLOATS
 #endif
 
+// A program for any x86-64 looks for wider registers while it runs: kernels/widest.hpp. Windows is left out, since GCC
+// does not align the stack for them there.
 #if defined(CTNN_DEFINITIONS_ONLY)
 #define CTNN_DETAIL_KERNELS _defined
 #elif defined(CTNN_REGISTER_BYTES)
 #define CTNN_DETAIL_KERNELS CTNN_DETAIL_JOINED(_, CTNN_REGISTER_BYTES)
+#elif !defined(__x86_64__) || !defined(__SSE2__) || defined(__AVX__) || defined(_WIN32) || defined(__CYGWIN__) ||      \
+    defined(__OPTIMIZE_SIZE__)
+#define CTNN_DETAIL_KERNELS
+#elif defined(CTNN_FIXED_TARGET) || !__STDC_HOSTED__ || CTNN_DETAIL_FAST_MATH
+#define CTNN_DETAIL_KERNELS _fixed
 #else
 #define CTNN_DETAIL_KERNELS
+#define CTNN_DETAIL_CHOOSES_TARGET true
+#endif
+
+#ifndef CTNN_DETAIL_CHOOSES_TARGET
+#define CTNN_DETAIL_CHOOSES_TARGET false
 #endif
 
 #ifdef __OPTIMIZE_SIZE__

@@ -16,12 +16,12 @@ namespace ctnn::kernels::inline CTNN_TARGET::simd {
 
 /// A group's sums must fit the registers; the totals are touched once a group, and may wait in memory. Registers as
 /// wide as a cache line outrun the cache, which is fastest when a panel spans whole rows and so reads straight through.
-inline constexpr std::size_t panel_registers = math::register_bytes == 64 ? 24 : 8;
+constexpr std::size_t panel_registers(std::size_t bytes) { return bytes == 64 ? 24 : 8; }
 
 /// `Count` columns of a table, from `first` on. The last register may be filled in part.
-template <class T, std::size_t Columns, std::size_t Count, std::size_t... K>
+template <class T, std::size_t Columns, std::size_t Count, std::size_t Width, std::size_t... K>
 struct panel_rows {
-    static constexpr std::size_t width = math::processor_width<T, Columns>;
+    static constexpr std::size_t width = Width;
     template <std::size_t Register>
     using block_of = block<T, ((Register + 1) * width > Count ? Count % width : width), width>;
     using sums = panel<math::processor_lanes<T, width>, K...>;
@@ -35,7 +35,7 @@ struct panel_rows {
     }
 
     template <std::size_t First, std::size_t Bias, std::size_t Inputs>
-    [[gnu::always_inline]] void affine(T* y, const T* x, const auto& finish) const {
+    [[gnu::always_inline]] CTNN_DETAIL_FLATTEN void affine(T* y, const T* x, const auto& finish) const {
         // A prefetcher follows each load instruction by itself, and loses track if a loop reads dozens of cache lines.
         // So a wide panel gets a short loop, and a small one none.
         constexpr bool is_small = !math::prefers_small_code && Inputs < 64 && Inputs * sizeof...(K) <= 256;
@@ -44,19 +44,19 @@ struct panel_rows {
                                                      : unrolled::each_group;
         const sums weighted = unrolled_weighted_sum<Inputs, First, form>(*this, x);
         const T* biases = numbers + (Bias * Columns);
-        const sums results{{finish(weighted.at[K] + block_of<K>{first + (K * width)}.load(biases))...}};
+        const sums results{{math::applied(finish, weighted.at[K] + block_of<K>{first + (K * width)}.load(biases))...}};
         (block_of<K>{first + (K * width)}.store(y, results.at[K]), ...);
     }
 };
 
-template <class T, std::size_t Columns, std::size_t Count>
+template <class T, std::size_t Columns, std::size_t Count, std::size_t Width>
 [[gnu::always_inline]] inline auto panel_at(const T* numbers, std::size_t first) {
     return [=]<std::size_t... K>(std::index_sequence<K...>) {
-        return panel_rows<T, Columns, Count, K...>{numbers, first};
-    }(std::make_index_sequence<parts_of(Count, math::processor_width<T, Columns>)>{});
+        return panel_rows<T, Columns, Count, Width, K...>{numbers, first};
+    }(std::make_index_sequence<parts_of(Count, Width)>{});
 }
 
-template <std::size_t First, std::size_t Bias, class Table, class X>
+template <std::size_t First, std::size_t Bias, std::size_t Bytes = widest, class Table, class X>
 [[gnu::flatten]] inline void affine(auto& y, const Table& table, const X& x, const auto& finish) {
     using T = typename Table::value_type;
     constexpr std::size_t columns = Table::columns;
@@ -65,17 +65,20 @@ template <std::size_t First, std::size_t Bias, class Table, class X>
         const T total = math::added(simd::dot(math::values_view<const T, X::count>{numbers + First}, x), numbers[Bias]);
         block<T, 1>{0}.store(y.at, finish(typename block<T, 1>::lanes(total)));
     } else {
-        constexpr std::size_t width = math::processor_width<T, columns>;
-        constexpr std::size_t span = even_share(parts_of(columns, width), panel_registers) * width;
+        constexpr std::size_t useful = useful_bytes<T>(columns, X::count);
+        with_registers<Bytes, useful>([numbers, to = +y.at, from = +x.at, &finish] CTNN_DETAIL_KERNEL(Size) {
+        constexpr std::size_t width = math::processor_width<T, columns, Size>;
+        constexpr std::size_t span = even_share(parts_of(columns, width), panel_registers(Size)) * width;
         if constexpr (columns >= span) {
             for (std::size_t first = 0; first + span <= columns; first += span) {
-                panel_at<T, columns, span>(numbers, first).template affine<First, Bias, X::count>(y.at, x.at, finish);
+                panel_at<T, columns, span, width>(numbers, first).template affine<First, Bias, X::count>(to, from, finish);
             }
         }
         if constexpr (columns % span != 0) {
-            panel_at<T, columns, columns % span>(numbers, columns / span * span)
-                .template affine<First, Bias, X::count>(y.at, x.at, finish);
+            panel_at<T, columns, columns % span, width>(numbers, columns / span * span)
+                .template affine<First, Bias, X::count>(to, from, finish);
         }
+});
     }
 }
 

@@ -12,12 +12,18 @@
 
 namespace ctnn::kernels::inline CTNN_TARGET::simd {
 
-template <class Result>
+template <std::size_t Bytes = widest, class Result>
 [[gnu::flatten]] inline void map(Result& result, const auto& formula, const auto&... rows) {
-    for_each_block<typename Result::value_type, Result::count>(
-        [&](auto block) __attribute__((always_inline)) CTNN_DETAIL_FLATTEN {
-            block.store(result.at, formula(block.load(rows.at)...));
+    using T = typename Result::value_type;
+    constexpr std::size_t length = Result::count * sizeof(T);
+    const auto on = [&formula](T* to, const auto*... from) __attribute__((always_inline)) {
+        with_registers<Bytes, (length > 32 ? length : 0)>([=, &formula] CTNN_DETAIL_KERNEL(Size) {
+            for_each_block<T, Result::count, Size>([&](auto block) __attribute__((always_inline)) CTNN_DETAIL_FLATTEN {
+                block.store(to, math::applied(formula, block.load(from)...));
+            });
         });
+    };
+    on(result.at, rows.at...);
 }
 
 template <class Row>
