@@ -109,6 +109,7 @@ template <class T, std::size_t Count, std::size_t Bytes = math::register_bytes>
     if constexpr (Count == width) {
         visit(block<T, width, width>{0});
     } else if constexpr (Count > width) {
+#pragma GCC unroll 4
         for (std::size_t first = 0; first < Count - rest; first += width) {
             visit(block<T, width, width>{first});
         }

@@ -23,6 +23,9 @@ struct registers_of {};
 /// Stands for those bytes where the kernel is to choose. One that calls another passes its own choice on.
 inline constexpr std::size_t widest = ~std::size_t{0};
 
+/// Whether a kernel for such registers will run only on the few processors that lack AVX2. It should be quick to compile.
+constexpr bool is_fallback(std::size_t bytes) { return math::chooses_target && bytes == 16; }
+
 #if CTNN_DETAIL_CHOOSES_TARGET
 
 /// 16, 32 or 64, or 0 until the first kernel has asked. It is initialised by no code, and threads may race to set it.

@@ -11,9 +11,9 @@
 
 namespace ctnn::math::inline CTNN_TARGET {
 
-/// The samples in a batch: two registers of them. A tensor of a batch holds number i of sample s at i * batch_size + s.
+/// The samples in a batch: two of the widest registers. A tensor of a batch holds number i of sample s at i * batch_size + s.
 template <scalar T>
-inline constexpr std::size_t batch_size = 2 * processor_width<T, 64>;
+inline constexpr std::size_t batch_size = 2 * processor_width<T, 64, most_register_bytes>;
 
 /// `affine` for a batch: `Count` neurons from `first` on, of a table whose last row is the biases.
 /// Input i of the samples begins at `x + Offsets{}(i)`, and neuron n's outputs at `y + n * y_stride`.

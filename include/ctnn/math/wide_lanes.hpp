@@ -15,6 +15,9 @@ struct in_memory {
         Vector numbers;
         Element never_used[sizeof(Vector) / sizeof(Element)];
     };
+
+    in_memory() = default;
+    [[gnu::always_inline]] constexpr explicit in_memory(const Vector& given) : numbers(given) {}
 };
 
 /// The bits of such lanes, or the result of a comparison. It has the operators of a GNU vector.
@@ -25,7 +28,7 @@ struct wide_bits : in_memory<Vector, Word> {
     using in_memory<Vector, Word>::numbers;
 
     wide_bits() = default;
-    [[gnu::always_inline]] wide_bits(Word every) { numbers = Vector{} | every; }
+    [[gnu::always_inline]] constexpr wide_bits(Word every) : in_memory<Vector, Word>(Vector{} | every) {}
 
     [[gnu::always_inline]] static self of(const Vector& given) {
         self made;
@@ -69,7 +72,7 @@ struct wide_lanes : in_memory<Vector, T> {
     using in_memory<Vector, T>::numbers;
 
     wide_lanes() = default;
-    [[gnu::always_inline]] constexpr wide_lanes(T every) : in_memory<Vector, T>{{every - Vector{}}} {}
+    [[gnu::always_inline]] constexpr wide_lanes(T every) : in_memory<Vector, T>(every - Vector{}) {}
 
     [[gnu::always_inline]] static self of(const Vector& given) {
         self made;

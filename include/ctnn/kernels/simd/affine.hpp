@@ -16,7 +16,7 @@ namespace ctnn::kernels::inline CTNN_TARGET::simd {
 
 /// A group's sums must fit the registers; the totals are touched once a group, and may wait in memory. Registers as
 /// wide as a cache line outrun the cache, which is fastest when a panel spans whole rows and so reads straight through.
-constexpr std::size_t panel_registers(std::size_t bytes) { return bytes == 64 ? 24 : 8; }
+constexpr std::size_t panel_registers(std::size_t bytes) { return bytes == 64 ? 24 : (is_fallback(bytes) ? 4 : 8); }
 
 /// `Count` columns of a table, from `first` on. The last register may be filled in part.
 template <class T, std::size_t Columns, std::size_t Count, std::size_t Width, std::size_t... K>
@@ -38,7 +38,8 @@ struct panel_rows {
     [[gnu::always_inline]] CTNN_DETAIL_FLATTEN void affine(T* y, const T* x, const auto& finish) const {
         // A prefetcher follows each load instruction by itself, and loses track if a loop reads dozens of cache lines.
         // So a wide panel gets a short loop, and a small one none.
-        constexpr bool is_small = !math::prefers_small_code && Inputs < 64 && Inputs * sizeof...(K) <= 256;
+        constexpr bool is_brief = math::prefers_small_code || (is_fallback(sizeof(T) * Width) && Columns > Width && useful_bytes<T>(Columns, Inputs) > 0);
+        constexpr bool is_small = !is_brief && Inputs < 64 && Inputs * sizeof...(K) <= 256;
         constexpr unrolled form = sizeof(sums) > 256 ? unrolled::nothing
                                   : is_small         ? unrolled::everything
                                                      : unrolled::each_group;

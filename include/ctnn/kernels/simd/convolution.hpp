@@ -14,7 +14,7 @@
 namespace ctnn::kernels::inline CTNN_TARGET::simd {
 
 /// For registers of `Bytes` bytes.
-template <class Conv, std::size_t Bytes = math::register_bytes, class T = typename Conv::value_type>
+template <class Conv, std::size_t Bytes = math::most_register_bytes, class T = typename Conv::value_type>
 using flat_convolution = flat_windows<T, Conv::input, Conv::options, false, Conv::filters, 2 * Bytes / sizeof(T)>;
 
 /// Where each weight of a filter reads, for the first position.

@@ -18,11 +18,36 @@ namespace ctnn::kernels::inline CTNN_TARGET::simd {
 
 #ifdef __SSE2__
 
-/// PMADDWD, on `Width` words in the narrowest register that holds them.
-template <std::size_t Width>
+/// PMADDWD: each word of `a` becomes the sum of its halves' products with those of `b`.
+template <class Pairs>
+[[gnu::always_inline]] inline void multiply_pairs(Pairs& a, const Pairs& b) {
+    if constexpr (sizeof(Pairs) == 16) {
+        a = Pairs(__builtin_ia32_pmaddwd128(a, b));
+    } else if constexpr (math::detail::beyond_flags<Pairs>) {
+        math::detail::wide_instructions<sizeof(Pairs)>::pmaddwd(a, b);
+    } else {
+        CTNN_DETAIL_X86("pmaddwd", a, b);
+    }
+}
+
+/// PMULUDQ: each number of `a` becomes the product of its low half and that of `b`.
+template <class Wide>
+[[gnu::always_inline]] inline void multiply_low_halves(Wide& a, const Wide& b) {
+    if constexpr (sizeof(Wide) == 16) {
+        using words = math::vector<int, 4>;
+        a = Wide(__builtin_ia32_pmuludq128(words(a), words(b)));
+    } else if constexpr (math::detail::beyond_flags<Wide>) {
+        math::detail::wide_instructions<sizeof(Wide)>::pmuludq(a, b);
+    } else {
+        CTNN_DETAIL_X86("pmuludq", a, b);
+    }
+}
+
+/// `Width` words in the narrowest register that holds them, on a target whose widest have `Bytes`.
+template <std::size_t Width, std::size_t Bytes>
 struct sse_words {
     static constexpr std::size_t width = Width;
-    static constexpr std::size_t most_registers = math::register_count == 32 ? 12 : 4;
+    static constexpr std::size_t most_registers = math::registers_with(Bytes) == 32 ? 12 : 4;
     static constexpr std::size_t longest_turn = 8;
     static constexpr int low_shift = 8; // Shifting back once a sum is cheaper than once a word.
     static constexpr std::size_t lanes = Width < 4 ? 4 : std::bit_ceil(Width);
@@ -31,50 +56,49 @@ struct sse_words {
 
     [[gnu::always_inline]] static const std::int32_t* pinned(const std::int32_t* row) { return row; }
     [[gnu::always_inline]] static type load(const std::int32_t* words) { return load_some<Width, lanes>(words); }
-    [[gnu::always_inline]] static pair halves(type w) { return __builtin_bit_cast(pair, w); }
-    [[gnu::always_inline]] static pair low_bytes(type w) { return halves(w) << low_shift; }
+    [[gnu::always_inline]] static pair halves(const type& w) { return __builtin_bit_cast(pair, w); }
+    [[gnu::always_inline]] static pair low_bytes(const type& w) { return halves(w) << low_shift; }
     [[gnu::always_inline]] static two<pair> inputs(const std::int8_t* x) {
         std::int32_t bytes;
         __builtin_memcpy(&bytes, x, sizeof bytes);
         const type four = type{} + bytes;
         return {low_bytes(four) >> low_shift, halves(four) >> 8};
     }
-    [[gnu::always_inline]] static void add_products(type& sum, pair a, pair b) {
-        CTNN_DETAIL_X86("pmaddwd", a, b);
-        sum = math::rounded(sum + __builtin_bit_cast(type, a)); // Or GCC saves up the products, and adds them last.
+    [[gnu::always_inline]] static void add_products(type& sum, const pair& a, const pair& b) {
+        pair products = a;
+        multiply_pairs(products, b);
+        sum = math::rounded(sum + __builtin_bit_cast(type, products)); // Or GCC saves up the products, and adds them last.
     }
 };
 
-#ifdef __AVX512BW__
-inline constexpr std::size_t widest_words = 16;
-#elif defined(__AVX2__)
-inline constexpr std::size_t widest_words = 8;
+#if defined(__AVX512F__) && !defined(__AVX512BW__)
+constexpr std::size_t widest_words(std::size_t bytes) { return bytes < 32 ? 4 : 8; }
 #else
-inline constexpr std::size_t widest_words = 4;
+constexpr std::size_t widest_words(std::size_t bytes) { return bytes / 4; }
 #endif
 
 /// The widest lanes that `Count` words fill.
-template <std::size_t Count>
-using words_for = sse_words<(Count < widest_words ? Count : widest_words)>;
+template <std::size_t Count, std::size_t Bytes>
+using words_for = sse_words<(Count < widest_words(Bytes) ? Count : widest_words(Bytes)), Bytes>;
 
 #else
 
-template <std::size_t Count>
+template <std::size_t Count, std::size_t Bytes>
 using words_for = plain_words<(Count < 4 ? 1 : 4)>;
 
 #endif
 
 /// (a b + 2^30) >> 31 in each lane, where no `b` is negative.
 template <class Sums, std::size_t... Lane>
-[[gnu::always_inline]] inline Sums rounded_products(Sums a, Sums b, std::index_sequence<Lane...> /*lanes*/) {
+[[gnu::always_inline]] inline Sums rounded_products(const Sums& a, const Sums& b, std::index_sequence<Lane...> /*lanes*/) {
 #ifdef __SSE2__ // It multiplies the even lanes alone, as unsigned. So a gains 2^31, and the result b.
     using wide = math::vector<std::uint64_t, sizeof...(Lane) / 2>;
     using narrow = math::vector<std::uint32_t, sizeof...(Lane)>;
     auto even = __builtin_bit_cast(wide, __builtin_bit_cast(narrow, a) ^ 0x80000000U);
     wide odd = even >> 32U;
     const wide odd_b = __builtin_bit_cast(wide, b) >> 32U;
-    CTNN_DETAIL_X86("pmuludq", even, b);
-    CTNN_DETAIL_X86("pmuludq", odd, odd_b);
+    multiply_low_halves(even, __builtin_bit_cast(wide, b));
+    multiply_low_halves(odd, odd_b);
     const narrow both = __builtin_shufflevector(__builtin_bit_cast(narrow, (even + (1U << 30U)) >> 31U),
                                                 __builtin_bit_cast(narrow, (odd + (1U << 30U)) << 1U),
                                                 (Lane + (Lane % 2 * sizeof...(Lane)))...);
@@ -86,16 +110,16 @@ template <class Sums, std::size_t... Lane>
 
 /// `scalar_core::requantizer` on lanes, short of saturating. `exponents` is a vector, or one number for all.
 template <class Sums>
-[[gnu::always_inline]] inline Sums rescaled(Sums biased, Sums multipliers, auto exponents, std::int32_t zero) {
+[[gnu::always_inline]] inline Sums rescaled(const Sums& biased, const Sums& multipliers, const auto& exponents, std::int32_t zero) {
     const Sums products = rounded_products(biased, multipliers, std::make_index_sequence<lanes_in<Sums>>{});
     return (((products + (biased >> 31)) >> (~exponents & 31)) + ((2 * zero) + 1)) >> 1;
 }
 
 /// The sums of the neurons from `first` on.
 template <class Sums, class Rescaling>
-[[gnu::always_inline]] inline Sums rescaled(Sums sums, const Rescaling& by, std::size_t first) {
+[[gnu::always_inline]] inline Sums rescaled(const Sums& given, const Rescaling& by, std::size_t first) {
     constexpr std::size_t lanes = lanes_in<Sums>;
-    sums += load_some<lanes, lanes>(by.biases + first);
+    const Sums sums = given + load_some<lanes, lanes>(by.biases + first);
     if constexpr (Rescaling::shares_ratio) {
         return rescaled(sums, Sums{} + by.multipliers[0], by.exponents[0], by.zero);
     } else {
@@ -108,7 +132,7 @@ using scalar_core::int8_add;
 using scalar_core::requantize;
 
 template <class Sums>
-[[gnu::always_inline]] inline void store_saturated(std::int8_t* y, Sums sums) {
+[[gnu::always_inline]] inline void store_saturated(std::int8_t* y, const Sums& sums) {
 #ifdef __SSE2__
     const auto quarter = [&]<std::size_t First>(std::index_sequence<First>) __attribute__((always_inline)) {
         return lanes_from<First % lanes_in<Sums>>(sums, sums, std::make_index_sequence<4>{});
@@ -128,18 +152,22 @@ template <class Sums>
 template <std::size_t Count, class T>
 [[gnu::always_inline]] inline void encode(std::int8_t* y, const T* x, definitions::encoder<T> shared,
                                           bool& all_numbers) {
-    constexpr std::size_t width = math::processor_width<T, Count>;
     std::size_t i = 0;
+    with_registers<widest, (Count < 32 ? 0 : 64)>([y, x, shared, &done = i] CTNN_DETAIL_KERNEL(Size) {
+    constexpr std::size_t width = math::processor_width<T, Count, Size>;
     if constexpr (width >= 4 && width <= Count) {
         using lanes = math::processor_lanes<T, width>;
-        for (; i + width <= Count; i += width) {
-            const lanes place = (block<T, width>{i}.load(x) * shared.inverse) + shared.offset;
+        std::size_t first = 0;
+        for (; first + width <= Count; first += width) {
+            const lanes place = (block<T, width, width>{first}.load(x) * shared.inverse) + shared.offset;
             if (!math::surely_below(math::magnitude(place), lanes(0x1p30))) {
                 break;
             }
-            store_saturated(y + i, __builtin_convertvector(place.numbers, math::vector<std::int32_t, width>) - 128);
+            store_saturated(y + first, __builtin_convertvector(place.numbers, math::vector<std::int32_t, width>) - 128);
         }
+        done = first;
     }
+    });
     for (; i < Count; ++i) {
         y[i] = shared(x[i], all_numbers);
     }
@@ -150,6 +178,8 @@ template <std::size_t Inputs, std::size_t Neurons>
 [[gnu::always_inline]] inline void int8_affine(std::int8_t* y, std::size_t stride, std::size_t first,
                                                const definitions::int8_matrix<Inputs, Neurons>& weights, const auto& by,
                                                const std::int8_t* x) {
+    constexpr std::size_t half = (Neurons + 1) / 2;
+    with_registers<widest, useful_bytes<std::int32_t>(half, Inputs)>([=, &weights, &by] CTNN_DETAIL_KERNEL(Size) {
     const auto store = [&]<class Sums>(std::size_t n, const Sums& sums) __attribute__((always_inline)) {
         if constexpr (lanes_in<Sums> == 1) {
             y[(first + n) * stride] = simd::requantize(sums, by, first + n);
@@ -166,9 +196,10 @@ template <std::size_t Inputs, std::size_t Neurons>
             }
         }
     };
-    using lanes = words_for<(Neurons + 1) / 2>;
+    using lanes = words_for<half, Size>;
     constexpr bool fills_vectors = lanes::width > 1 && lanes::width == lanes_in<typename lanes::type>;
     int8_product<Inputs, Neurons, lanes, fills_vectors>::of(weights, x, store);
+});
 }
 
 [[gnu::always_inline]] inline void int8_dense(std::int8_t* y, const auto& weights, const auto& by,

@@ -16,14 +16,14 @@ namespace ctnn::kernels::inline CTNN_TARGET::simd {
 
 /// In each run of `Run` lanes, interleaves the first halves of two vectors, or with `Half` 1 their second halves.
 template <std::size_t Run, std::size_t Half, std::size_t... Lane>
-[[gnu::always_inline]] inline auto zip(auto a, auto b, std::index_sequence<Lane...> /*lanes*/) {
+[[gnu::always_inline]] inline auto zip(const auto& a, const auto& b, std::index_sequence<Lane...> /*lanes*/) {
     return __builtin_shufflevector(
         a, b, ((Lane / Run * Run) + (Half * Run / 2) + (Lane % Run / 2) + (Lane % 2 * sizeof...(Lane)))...);
 }
 
 /// Alternates the even runs of `Run` lanes of two vectors, or with `Offset` equal to `Run` their odd runs.
 template <std::size_t Run, std::size_t Offset, std::size_t... Lane>
-[[gnu::always_inline]] inline auto alternate(auto a, auto b, std::index_sequence<Lane...> /*lanes*/) {
+[[gnu::always_inline]] inline auto alternate(const auto& a, const auto& b, std::index_sequence<Lane...> /*lanes*/) {
     return __builtin_shufflevector(a, b, ((Lane & ~Run) + Offset + (Lane / Run % 2 * sizeof...(Lane)))...);
 }
 
@@ -59,16 +59,16 @@ template <std::size_t Width, std::size_t Side, std::size_t Row, std::size_t Rows
 }
 
 /// Register k holds column k of `Rows` rows that lie `Stride` apart. The loads do the costliest rounds of shuffles.
-template <std::size_t Rows, std::size_t Stride, class T, std::size_t... K>
+template <std::size_t Rows, std::size_t Stride, std::size_t Bytes = math::register_bytes, class T, std::size_t... K>
 [[gnu::always_inline]] inline auto load_as_columns(const T* corner, std::index_sequence<K...> /*columns*/) {
-    constexpr std::size_t width = math::processor_width<T, Rows>;
+    constexpr std::size_t width = math::processor_width<T, Rows, Bytes>;
     using lanes = math::processor_lanes<T, width>;
     return transposed(panel<lanes, K...>{{lanes::of(load_stacked<width, sizeof...(K), K, Rows, Stride>(corner))...}});
 }
 
 /// How many columns of `Rows` rows are turned at once, when `Columns` are wanted.
-template <class T, std::size_t Rows, std::size_t Columns>
-inline constexpr std::size_t turned_at_once = math::processor_width<T, (Rows < Columns ? Rows : Columns)>;
+template <class T, std::size_t Rows, std::size_t Columns, std::size_t Bytes = math::register_bytes>
+inline constexpr std::size_t turned_at_once = math::processor_width<T, (Rows < Columns ? Rows : Columns), Bytes>;
 
 /// For a matrix too thin for a square: each register is put together from single numbers.
 template <std::size_t Rows, std::size_t Columns, class T, std::size_t... Lane>
@@ -82,15 +82,16 @@ template <std::size_t Rows, std::size_t Columns, class T, std::size_t... Lane>
 
 template <std::size_t Rows, std::size_t Columns, class T>
 [[gnu::flatten]] inline void transpose_into(T* to, const T* from) {
-    constexpr std::size_t height = math::processor_width<T, std::bit_floor(Rows)>;
-    constexpr std::size_t side = turned_at_once<T, height, (Columns < 8 ? std::bit_floor(Columns) : 8)>;
+    with_registers<widest, 64>([=] CTNN_DETAIL_KERNEL(Size) {
+    constexpr std::size_t height = math::processor_width<T, std::bit_floor(Rows), Size>;
+    constexpr std::size_t side = turned_at_once<T, height, (Columns < 8 ? std::bit_floor(Columns) : 8), Size>;
     if constexpr (side == 1 || height > Rows || side > Columns) { // One side is a batch, and so whole registers.
         gather_transposed<Rows, Columns>(to, from,
-                                         std::make_index_sequence<math::processor_width<T, Rows * Columns>>{});
+                                         std::make_index_sequence<math::processor_width<T, Rows * Columns, Size>>{});
     } else {
-        const auto turn = [&]<std::size_t... K>(std::size_t r, std::size_t c, std::index_sequence<K...> columns) {
-            const auto turned = load_as_columns<height, Columns>(from + (r * Columns) + c, columns);
-            (block<T, height>{r}.store(to + ((c + K) * Rows), turned.at[K]), ...);
+        const auto turn = [&]<std::size_t... K>(std::size_t r, std::size_t c, std::index_sequence<K...> columns) __attribute__((always_inline)) {
+            const auto turned = load_as_columns<height, Columns, Size>(from + (r * Columns) + c, columns);
+            (block<T, height, height>{r}.store(to + ((c + K) * Rows), turned.at[K]), ...);
         };
         for (std::size_t r = 0; r < Rows; r += height) { // A last tile steps back to fit.
             for (std::size_t c = 0; c < Columns; c += side) {
@@ -99,6 +100,7 @@ template <std::size_t Rows, std::size_t Columns, class T>
             }
         }
     }
+});
 }
 
 } // namespace ctnn::kernels::inline CTNN_TARGET::simd
