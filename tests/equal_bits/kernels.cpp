@@ -1,5 +1,7 @@
 // Each run-time kernel against plain loops in the documented order, on shapes that reach every way of filling
 // registers. Operands lie on the heap with no room to spare, so that a sanitizer sees any load beyond them.
+#include "each_target.hpp"
+
 #include <ctnn/ctnn.hpp>
 
 #include <algorithm>
@@ -151,9 +153,31 @@ void check_lanes_keep_apart(const auto& formula, float outlier, const char* what
     check(right, what, 16, 1);
 }
 
-} // namespace
+/// A user's activation whose parts cannot be inlined, so that lanes, masks and bits pass between two targets.
+struct in_parts {
+    template <class V>
+    [[gnu::noinline]] static constexpr auto is_small(const V& z) {
+        return (z > -1) & (z <= 2);
+    }
+    template <class V>
+    [[gnu::noinline]] static constexpr auto leading_bits(const V& z) {
+        return math::bits_of<V>(z) >> 12U << 12U;
+    }
+    template <class V>
+    [[gnu::noinline]] static constexpr V curve(const V& z, const V& shift) {
+        return z * z + shift;
+    }
 
-int main() {
+    static constexpr auto forward = []<class V>(const V& z) {
+        return math::where(is_small(z), curve(z, math::tanh(z)), V(leading_bits(z)));
+    };
+    static constexpr auto backward = [](const auto& dy, const auto& /*z*/) { return dy; };
+};
+
+/// The first kernel to run finds the target, though that be in a static initialiser.
+[[maybe_unused]] const bool ran_before_main = (check_products<float, 9, 50>(), true);
+
+int check_all() {
     check_products<float, 1, 1>();
     check_products<float, 35, 1>();
     check_products<float, 3, 2>();
@@ -195,5 +219,11 @@ int main() {
     check_lanes_keep_apart(math::tanh, -1e3F, "tanh");
     check_lanes_keep_apart(math::exp, -1e3F, "exp");
     check_lanes_keep_apart(math::flushed, 1e-30F, "flushing");
-    return failures;
+
+    check_against_the_compiler<windowed<input<9>, dense<29, in_parts>, in_parts>>("a user's activation");
+    return std::exchange(failures, 0);
 }
+
+} // namespace
+
+int main() { return on_each_target(check_all); }

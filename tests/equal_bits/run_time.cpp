@@ -1,8 +1,11 @@
 #include "cases.hpp"
+#include "each_target.hpp"
 
 #include <cstdio>
 
-int main() {
+namespace {
+
+int check_all() {
     const volatile std::uint64_t seed = 1;
     int failures = 0;
     for (const auto& one : cases::all) {
@@ -14,3 +17,7 @@ int main() {
     }
     return failures;
 }
+
+} // namespace
+
+int main() { return on_each_target(check_all); }

@@ -13,7 +13,8 @@
 namespace ctnn::kernels::inline CTNN_TARGET {
 
 template <std::size_t First, std::size_t... Lane>
-[[gnu::always_inline]] inline auto lanes_from(const auto& low, const auto& high, std::index_sequence<Lane...> /*lanes*/) {
+[[gnu::always_inline]] inline auto lanes_from(const auto& low, const auto& high,
+                                              std::index_sequence<Lane...> /*lanes*/) {
     return __builtin_shufflevector(low, high, (First + Lane)...);
 }
 
@@ -25,7 +26,8 @@ template <std::size_t Count, std::size_t Width, class T>
         math::vector<T, Width> loaded;
         __builtin_memcpy(&loaded, from, sizeof loaded);
         return loaded;
-#if defined(__AVX__) && !defined(__clang__) // A narrow load clears the rest, yet GCC 12 would add moves to do so.
+#if (defined(__AVX__) || CTNN_DETAIL_CHOOSES_TARGET) && !defined(__clang__)
+        // A narrow load clears the rest, yet GCC 12 would add moves to do so.
     } else if constexpr (Count * sizeof(T) == 16 || Count * sizeof(T) == 32) {
         math::vector<T, Width> loaded;
         const auto& numbers = *reinterpret_cast<const char(*)[Count * sizeof(T)]>(from);

@@ -23,7 +23,8 @@ struct registers_of {};
 /// Stands for those bytes where the kernel is to choose. One that calls another passes its own choice on.
 inline constexpr std::size_t widest = ~std::size_t{0};
 
-/// Whether a kernel for such registers will run only on the few processors that lack AVX2. It should be quick to compile.
+/// Whether a kernel for such registers will run only on the few processors that lack AVX2. It should be quick to
+/// compile.
 constexpr bool is_fallback(std::size_t bytes) { return math::chooses_target && bytes == 16; }
 
 #if CTNN_DETAIL_CHOOSES_TARGET
@@ -72,7 +73,8 @@ template <class Kernel>
 #ifdef __clang__ // Tuned for some processors, it would split each register in two.
 [[clang::min_vector_width(512)]]
 #endif
-[[CTNN_DETAIL_AVX512, gnu::flatten, gnu::noinline]] void run_with_avx512(const Kernel& kernel) {
+[[CTNN_DETAIL_AVX512, gnu::flatten, gnu::noinline]] void
+run_with_avx512(const Kernel& kernel) {
     Kernel{kernel}(registers_of<64>{});
 }
 

@@ -11,7 +11,8 @@
 
 namespace ctnn::math::inline CTNN_TARGET {
 
-/// The samples in a batch: two of the widest registers. A tensor of a batch holds number i of sample s at i * batch_size + s.
+/// The samples in a batch: two of the widest registers. A tensor of a batch holds number i of sample s at i *
+/// batch_size + s.
 template <scalar T>
 inline constexpr std::size_t batch_size = 2 * processor_width<T, 64, most_register_bytes>;
 

@@ -62,18 +62,33 @@ struct processor_lanes {
     storage numbers;
 
     processor_lanes() = default;
-    [[gnu::always_inline]] constexpr processor_lanes(T every) : numbers(every - storage{}) {}
+    [[gnu::always_inline]] constexpr processor_lanes(T every) : numbers(repeated<storage>(every)) {}
 
-    [[gnu::always_inline]] static self of(const storage& numbers) { return __builtin_bit_cast(self, numbers); }
+    [[gnu::always_inline]] static self of(const storage& given) {
+        if constexpr (detail::beyond_flags<storage>) { // GCC would move the bits in pieces of the flags' size.
+            self made;
+            made.numbers = given;
+            return made;
+        } else {
+            return __builtin_bit_cast(self, given);
+        }
+    }
 
     // As with GNU vectors, a cast to or from `bits` keeps the bit pattern.
     template <std::same_as<bits> Bits>
-    [[gnu::always_inline]] explicit processor_lanes(const Bits& pattern) : numbers(__builtin_bit_cast(storage, pattern)) {}
+    [[gnu::always_inline]] explicit processor_lanes(const Bits& pattern)
+        : numbers(__builtin_bit_cast(storage, pattern)) {}
     [[gnu::always_inline]] explicit operator bits() const { return __builtin_bit_cast(bits, numbers); }
 
-    [[gnu::always_inline]] friend self operator+(const self& a, const self& b) { return of(rounded_sum(a.numbers + b.numbers)); }
-    [[gnu::always_inline]] friend self operator-(const self& a, const self& b) { return of(rounded_sum(a.numbers - b.numbers)); }
-    [[gnu::always_inline]] friend self operator*(const self& a, const self& b) { return of(rounded(a.numbers * b.numbers)); }
+    [[gnu::always_inline]] friend self operator+(const self& a, const self& b) {
+        return of(rounded_sum(a.numbers + b.numbers));
+    }
+    [[gnu::always_inline]] friend self operator-(const self& a, const self& b) {
+        return of(rounded_sum(a.numbers - b.numbers));
+    }
+    [[gnu::always_inline]] friend self operator*(const self& a, const self& b) {
+        return of(rounded(a.numbers * b.numbers));
+    }
     [[gnu::always_inline]] friend self operator/(const self& a, const self& b) {
 #ifdef __clang__ // Under fast maths it would refine a reciprocal instead, which loses digits near underflow.
 #pragma clang fp reciprocal(off)
@@ -96,9 +111,9 @@ struct processor_lanes {
 /// The narrowest register that holds `Count` numbers, or else the widest that there is, which has `Bytes`.
 template <scalar T, std::size_t Count, std::size_t Bytes = register_bytes>
 inline constexpr std::size_t processor_width = Bytes == 0                   ? 1
-                                               : Count * sizeof(T) <= 16             ? 16 / sizeof(T)
+                                               : Count * sizeof(T) <= 16    ? 16 / sizeof(T)
                                                : Count * sizeof(T) >= Bytes ? Bytes / sizeof(T)
-                                                                                     : std::bit_ceil(Count);
+                                                                            : std::bit_ceil(Count);
 
 namespace detail {
 
@@ -286,10 +301,12 @@ template <auto Low, auto High, int Harmless = 0, lanes V>
 
 /// `formula(first, more...)`, as a kernel must call it: its registers may be wider than the formula's function has.
 template <scalar T, std::size_t Width>
-[[gnu::always_inline]] CTNN_DETAIL_FLATTEN inline processor_lanes<T, Width> applied(const auto& formula, const processor_lanes<T, Width>& first, const auto&... more) {
+[[gnu::always_inline]] CTNN_DETAIL_FLATTEN inline processor_lanes<T, Width>
+applied(const auto& formula, const processor_lanes<T, Width>& first, const auto&... more) {
     using given = processor_lanes<T, Width>;
     if constexpr (detail::beyond_flags<given>) {
-        using wide = detail::wide_lanes<typename given::storage, T, detail::wide_bits<typename given::bits, unsigned_like<T>>>;
+        using wide =
+            detail::wide_lanes<typename given::storage, T, detail::wide_bits<typename given::bits, unsigned_like<T>>>;
         wide result;
 #ifdef __clang__
         result = formula(wide::of(first.numbers), wide::of(more.numbers)...);

@@ -124,8 +124,20 @@ template <detail::beyond_flags Register>
 #else
     Register hidden = result;
     asm("" : "+v"(hidden));
-    return hidden;
+    return Register(hidden);
 #endif
+}
+
+/// One number in every lane, for a kernel.
+template <class Register>
+[[gnu::always_inline]] constexpr Register repeated(auto number) {
+    Register all = number - Register{};
+#ifndef __clang__ // Before it knows of the wider target, it would store the lanes one by one.
+    if constexpr (detail::beyond_flags<Register>) {
+        asm("" : "+v"(all));
+    }
+#endif
+    return Register(all); // A copy, so that `all` is not built in the memory through which it is returned.
 }
 
 /// On a microcontroller, hiding a sum costs a register move. It needs hiding only from fast maths and from Helium.

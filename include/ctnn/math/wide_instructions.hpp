@@ -19,20 +19,28 @@
 
 // An attribute cannot depend on a template argument, so macros write these for both targets.
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define CTNN_DETAIL_INSTRUCTIONS(target) \
-    [[target]] static void pmaddwd(auto& a, const auto& b) { CTNN_DETAIL_AVX("pmaddwd", a, b); } \
-    [[target]] static void pmuludq(auto& a, const auto& b) { CTNN_DETAIL_AVX("pmuludq", a, b); } \
-    [[target]] static void maxps(auto& a, const auto& b) { CTNN_DETAIL_AVX("maxps", a, b); } \
-    [[target]] static void minps(auto& a, const auto& b) { CTNN_DETAIL_AVX("minps", a, b); } \
-    [[target]] static void hide(auto& a) { asm("" : "+v"(a)); } \
+#define CTNN_DETAIL_INSTRUCTIONS(target)                                                                               \
+    [[target]] static void pmaddwd(auto& a, const auto& b) { CTNN_DETAIL_AVX("pmaddwd", a, b); }                       \
+    [[target]] static void pmuludq(auto& a, const auto& b) { CTNN_DETAIL_AVX("pmuludq", a, b); }                       \
+    [[target]] static void maxps(auto& a, const auto& b) { CTNN_DETAIL_AVX("maxps", a, b); }                           \
+    [[target]] static void minps(auto& a, const auto& b) { CTNN_DETAIL_AVX("minps", a, b); }                           \
+    [[target]] static void hide(auto& a) { asm("" : "+v"(a)); }                                                        \
     [[target, gnu::flatten]] static void apply(auto& y, const auto& formula, const auto&... x) { y = formula(x...); }
 
 // GCC would take these lane by lane, were they written in a function of the flags' target.
-#define CTNN_DETAIL_CHOICES(target) \
-    template <class Mask> \
-    [[target]] static void less(Mask& mask, const auto& a, const auto& b) { mask = Mask(a < b); } \
-    template <class Mask> \
-    [[target]] static void less_or_equal(Mask& mask, const auto& a, const auto& b) { mask = Mask(a <= b); } \
+#define CTNN_DETAIL_CHOICES(target)                                                                                    \
+    template <class Vector>                                                                                            \
+    [[target]] static constexpr void repeat(Vector& y, auto number) {                                                  \
+        y = number - Vector{};                                                                                         \
+    }                                                                                                                  \
+    template <class Mask>                                                                                              \
+    [[target]] static void less(Mask& mask, const auto& a, const auto& b) {                                            \
+        mask = Mask(a < b);                                                                                            \
+    }                                                                                                                  \
+    template <class Mask>                                                                                              \
+    [[target]] static void less_or_equal(Mask& mask, const auto& a, const auto& b) {                                   \
+        mask = Mask(a <= b);                                                                                           \
+    }                                                                                                                  \
     [[target]] static void select(auto& y, const auto& mask, const auto& yes, const auto& no) { y = mask ? yes : no; }
 // NOLINTEND(bugprone-macro-parentheses)
 

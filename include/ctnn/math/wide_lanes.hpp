@@ -17,7 +17,9 @@ struct in_memory {
     };
 
     in_memory() = default;
-    [[gnu::always_inline]] constexpr explicit in_memory(const Vector& given) : numbers(given) {}
+    [[gnu::always_inline]] constexpr explicit in_memory(Element every) : numbers{} {
+        wide_instructions<sizeof(Vector)>::repeat(numbers, every);
+    }
 };
 
 /// The bits of such lanes, or the result of a comparison. It has the operators of a GNU vector.
@@ -28,7 +30,7 @@ struct wide_bits : in_memory<Vector, Word> {
     using in_memory<Vector, Word>::numbers;
 
     wide_bits() = default;
-    [[gnu::always_inline]] constexpr wide_bits(Word every) : in_memory<Vector, Word>(Vector{} | every) {}
+    [[gnu::always_inline]] constexpr wide_bits(Word every) : in_memory<Vector, Word>(every) {}
 
     [[gnu::always_inline]] static self of(const Vector& given) {
         self made;
@@ -72,7 +74,7 @@ struct wide_lanes : in_memory<Vector, T> {
     using in_memory<Vector, T>::numbers;
 
     wide_lanes() = default;
-    [[gnu::always_inline]] constexpr wide_lanes(T every) : in_memory<Vector, T>(every - Vector{}) {}
+    [[gnu::always_inline]] constexpr wide_lanes(T every) : in_memory<Vector, T>(every) {}
 
     [[gnu::always_inline]] static self of(const Vector& given) {
         self made;
@@ -83,9 +85,15 @@ struct wide_lanes : in_memory<Vector, T> {
     [[gnu::always_inline]] explicit wide_lanes(const Bits& pattern) { numbers = Vector(pattern.numbers); }
     [[gnu::always_inline]] explicit operator Bits() const { return Bits::of(decltype(Bits::numbers)(numbers)); }
 
-    [[gnu::always_inline]] friend self operator+(const self& a, const self& b) { return settled(a.numbers + b.numbers); }
-    [[gnu::always_inline]] friend self operator-(const self& a, const self& b) { return settled(a.numbers - b.numbers); }
-    [[gnu::always_inline]] friend self operator*(const self& a, const self& b) { return settled(a.numbers * b.numbers); }
+    [[gnu::always_inline]] friend self operator+(const self& a, const self& b) {
+        return settled(a.numbers + b.numbers);
+    }
+    [[gnu::always_inline]] friend self operator-(const self& a, const self& b) {
+        return settled(a.numbers - b.numbers);
+    }
+    [[gnu::always_inline]] friend self operator*(const self& a, const self& b) {
+        return settled(a.numbers * b.numbers);
+    }
     [[gnu::always_inline]] friend self operator/(const self& a, const self& b) {
 #ifdef __clang__
 #pragma clang fp reciprocal(off)

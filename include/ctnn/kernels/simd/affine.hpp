@@ -38,7 +38,8 @@ struct panel_rows {
     [[gnu::always_inline]] CTNN_DETAIL_FLATTEN void affine(T* y, const T* x, const auto& finish) const {
         // A prefetcher follows each load instruction by itself, and loses track if a loop reads dozens of cache lines.
         // So a wide panel gets a short loop, and a small one none.
-        constexpr bool is_brief = math::prefers_small_code || (is_fallback(sizeof(T) * Width) && Columns > Width && useful_bytes<T>(Columns, Inputs) > 0);
+        constexpr bool is_brief = math::prefers_small_code || (is_fallback(sizeof(T) * Width) && Columns > Width &&
+                                                               useful_bytes<T>(Columns, Inputs) > 0);
         constexpr bool is_small = !is_brief && Inputs < 64 && Inputs * sizeof...(K) <= 256;
         constexpr unrolled form = sizeof(sums) > 256 ? unrolled::nothing
                                   : is_small         ? unrolled::everything
@@ -68,18 +69,19 @@ template <std::size_t First, std::size_t Bias, std::size_t Bytes = widest, class
     } else {
         constexpr std::size_t useful = useful_bytes<T>(columns, X::count);
         with_registers<Bytes, useful>([numbers, to = +y.at, from = +x.at, &finish] CTNN_DETAIL_KERNEL(Size) {
-        constexpr std::size_t width = math::processor_width<T, columns, Size>;
-        constexpr std::size_t span = even_share(parts_of(columns, width), panel_registers(Size)) * width;
-        if constexpr (columns >= span) {
-            for (std::size_t first = 0; first + span <= columns; first += span) {
-                panel_at<T, columns, span, width>(numbers, first).template affine<First, Bias, X::count>(to, from, finish);
+            constexpr std::size_t width = math::processor_width<T, columns, Size>;
+            constexpr std::size_t span = even_share(parts_of(columns, width), panel_registers(Size)) * width;
+            if constexpr (columns >= span) {
+                for (std::size_t first = 0; first + span <= columns; first += span) {
+                    panel_at<T, columns, span, width>(numbers, first)
+                        .template affine<First, Bias, X::count>(to, from, finish);
+                }
             }
-        }
-        if constexpr (columns % span != 0) {
-            panel_at<T, columns, columns % span, width>(numbers, columns / span * span)
-                .template affine<First, Bias, X::count>(to, from, finish);
-        }
-});
+            if constexpr (columns % span != 0) {
+                panel_at<T, columns, columns % span, width>(numbers, columns / span * span)
+                    .template affine<First, Bias, X::count>(to, from, finish);
+            }
+        });
     }
 }
 

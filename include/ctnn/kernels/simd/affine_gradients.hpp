@@ -22,22 +22,25 @@ template <std::size_t First, class Dots, class Table>
 [[gnu::flatten]] inline void row_dots_in_columns(Dots& dots, const Table& table, const typename Table::row& delta) {
     using T = typename Table::value_type;
     constexpr std::size_t columns = Table::columns;
-    with_registers<widest, useful_bytes<T>(Dots::count, columns)>([to = +dots.at, &table, &delta] CTNN_DETAIL_KERNEL(Size) {
-    for_each_block<T, Dots::count, Size>([&]<std::size_t Rows, std::size_t Width>(block<T, Rows, Width> rows) __attribute__((always_inline)) {
-        const T* corner = reinterpret_cast<const T*>(&table) + ((First + rows.first) * columns);
-        const auto group = [&]<std::size_t Count>(terms<Count>, std::size_t first) __attribute__((always_inline)) {
-            constexpr std::size_t side = turned_at_once<T, Rows, Count, Size>;
-            math::processor_lanes<T, Width> turned[math::group_size];
-            repeat<true>(0, Count, side, [&](std::size_t c) __attribute__((always_inline)) {
-                const auto square =
-                    load_as_columns<Rows, columns, Size>(corner + first + c, std::make_index_sequence<side>{});
-                repeat<true>(0, side, 1,
-                             [&](std::size_t k) __attribute__((always_inline)) { turned[c + k] = square.at[k]; });
-            });
-            return weighted_group<Count>(turned, 0, delta.at + first, 0);
-        };
-        rows.store(to, sum_of_groups<columns, false>(group));
-    });});
+    with_registers<widest, useful_bytes<T>(Dots::count, columns)>([to = +dots.at, &table,
+                                                                   &delta] CTNN_DETAIL_KERNEL(Size) {
+        for_each_block<T, Dots::count, Size>([&]<std::size_t Rows, std::size_t Width>(
+                                                 block<T, Rows, Width> rows) __attribute__((always_inline)) {
+            const T* corner = reinterpret_cast<const T*>(&table) + ((First + rows.first) * columns);
+            const auto group = [&]<std::size_t Count>(terms<Count>, std::size_t first) __attribute__((always_inline)) {
+                constexpr std::size_t side = turned_at_once<T, Rows, Count, Size>;
+                math::processor_lanes<T, Width> turned[math::group_size];
+                repeat<true>(0, Count, side, [&](std::size_t c) __attribute__((always_inline)) {
+                    const auto square =
+                        load_as_columns<Rows, columns, Size>(corner + first + c, std::make_index_sequence<side>{});
+                    repeat<true>(0, side, 1,
+                                 [&](std::size_t k) __attribute__((always_inline)) { turned[c + k] = square.at[k]; });
+                });
+                return weighted_group<Count>(turned, 0, delta.at + first, 0);
+            };
+            rows.store(to, sum_of_groups<columns, false>(group));
+        });
+    });
 }
 
 template <std::size_t First, class Dx, class Table>
@@ -72,11 +75,12 @@ template <std::size_t Inputs, std::size_t Bytes, class T, std::size_t Columns>
 [[gnu::always_inline]] inline void add_to_short_rows(T* rows, const T* x, const math::values<T, Columns>& delta) {
     constexpr std::size_t width = math::processor_width<T, Inputs * Columns, Bytes>;
     const auto deltas = block<T, Columns, width>{0}.load(delta.at);
-    for_each_block<T, Inputs, Bytes>([&]<std::size_t Rows, std::size_t Width>(block<T, Rows, Width> some) __attribute__((always_inline)) {
-        add_across_rows<Columns, 0, Rows * Columns>(rows + (some.first * Columns),
-                                                    block<T, Rows, width>{some.first}.load(x), deltas,
-                                                    std::make_index_sequence<width>{});
-    });
+    for_each_block<T, Inputs, Bytes>(
+        [&]<std::size_t Rows, std::size_t Width>(block<T, Rows, Width> some) __attribute__((always_inline)) {
+            add_across_rows<Columns, 0, Rows * Columns>(rows + (some.first * Columns),
+                                                        block<T, Rows, width>{some.first}.load(x), deltas,
+                                                        std::make_index_sequence<width>{});
+        });
 }
 
 template <std::size_t First, std::size_t Bias, class Table, class X>
@@ -84,22 +88,23 @@ template <std::size_t First, std::size_t Bias, class Table, class X>
     using T = typename Table::value_type;
     constexpr std::size_t columns = Table::columns;
     constexpr std::size_t useful = useful_bytes<T>(columns, X::count) == 0 ? 0 : 64;
-    with_registers<widest, useful>([numbers = reinterpret_cast<T*>(&gradient), inputs = +x.at, &delta] CTNN_DETAIL_KERNEL(Size) {
-        const typename Table::row own = delta; // No store can change a copy, so it may stay in registers.
-        const auto add_to = [&](T* row, const auto&... factor) __attribute__((always_inline)) {
-            for_each_block<T, columns, Size>([&](auto here) __attribute__((always_inline)) {
-                here.store(row, here.load(row) + (here.load(own.at) * ... * factor));
-            });
-        };
-        add_to(numbers + (Bias * columns));
-        if constexpr (columns * sizeof(T) < Size) {
-            add_to_short_rows<X::count, Size>(numbers + (First * columns), inputs, delta);
-        } else {
-            for (std::size_t i = 0; i < X::count; ++i) {
-                add_to(numbers + ((First + i) * columns), T{inputs[i]});
+    with_registers<widest, useful>(
+        [numbers = reinterpret_cast<T*>(&gradient), inputs = +x.at, &delta] CTNN_DETAIL_KERNEL(Size) {
+            const typename Table::row own = delta; // No store can change a copy, so it may stay in registers.
+            const auto add_to = [&](T* row, const auto&... factor) __attribute__((always_inline)) {
+                for_each_block<T, columns, Size>([&](auto here) __attribute__((always_inline)) {
+                    here.store(row, here.load(row) + (here.load(own.at) * ... * factor));
+                });
+            };
+            add_to(numbers + (Bias * columns));
+            if constexpr (columns * sizeof(T) < Size) {
+                add_to_short_rows<X::count, Size>(numbers + (First * columns), inputs, delta);
+            } else {
+                for (std::size_t i = 0; i < X::count; ++i) {
+                    add_to(numbers + ((First + i) * columns), T{inputs[i]});
+                }
             }
-        }
-    });
+        });
 }
 
 } // namespace ctnn::kernels::inline CTNN_TARGET::simd

@@ -51,9 +51,9 @@ struct rows_from_column {
 };
 
 template <std::size_t Samples, class Offsets, class T, class Table, std::size_t... K>
-[[gnu::always_inline]] CTNN_DETAIL_FLATTEN inline void affine_of_neurons(T* y, std::size_t y_stride, const Table& table, std::size_t first,
-                                                     const T* x, const auto& finish,
-                                                     std::index_sequence<K...> /*registers*/) {
+[[gnu::always_inline]] CTNN_DETAIL_FLATTEN inline void
+affine_of_neurons(T* y, std::size_t y_stride, const Table& table, std::size_t first, const T* x, const auto& finish,
+                  std::index_sequence<K...> /*registers*/) {
     using half = block<T, Samples / 2, Samples / 2>;
     const rows_from_column<Table> weights{table, first};
     const auto sums = unrolled_weighted_sum<Table::rows - 1, 0>(batch_input<T, Samples, Offsets, K...>{x}, weights);
@@ -67,20 +67,22 @@ template <std::size_t Samples, std::size_t Count, class Offsets, class T>
 [[gnu::flatten]] inline void affine_of_batch(T* y, std::size_t y_stride, const auto& table, std::size_t first,
                                              const T* x, const auto& finish) {
     with_registers<widest, 64>([=, &table, &finish] CTNN_DETAIL_KERNEL(Size) {
-    constexpr std::size_t pair = 2 * Size / sizeof(T);
-    constexpr std::size_t most = math::registers_with(Size) >= 32 ? 6 : (is_fallback(Size) ? 2 : 5); // Each has two registers of sums.
-    constexpr std::size_t neurons = even_share(Count, most);
-    constexpr std::size_t rest = Count % neurons;
-    repeat<false>(0, Samples, pair, [&](std::size_t s) __attribute__((always_inline)) {
-    for (std::size_t n = 0; n < Count - rest; n += neurons) {
-        affine_of_neurons<pair, Offsets>(y + s, y_stride, table, first + n, x + s, finish,
-                                            std::make_index_sequence<2 * neurons>{});
-    }
-    if constexpr (rest != 0) {
-        affine_of_neurons<pair, Offsets>(y + s, y_stride, table, first + Count - rest, x + s, finish,
-                                            std::make_index_sequence<2 * rest>{});
-    }
-});});
+        constexpr std::size_t pair = 2 * Size / sizeof(T);
+        constexpr std::size_t most =
+            math::registers_with(Size) >= 32 ? 6 : (is_fallback(Size) ? 2 : 5); // Each has two registers of sums.
+        constexpr std::size_t neurons = even_share(Count, most);
+        constexpr std::size_t rest = Count % neurons;
+        repeat<false>(0, Samples, pair, [&](std::size_t s) __attribute__((always_inline)) {
+            for (std::size_t n = 0; n < Count - rest; n += neurons) {
+                affine_of_neurons<pair, Offsets>(y + s, y_stride, table, first + n, x + s, finish,
+                                                 std::make_index_sequence<2 * neurons>{});
+            }
+            if constexpr (rest != 0) {
+                affine_of_neurons<pair, Offsets>(y + s, y_stride, table, first + Count - rest, x + s, finish,
+                                                 std::make_index_sequence<2 * rest>{});
+            }
+        });
+    });
 }
 
 } // namespace ctnn::kernels::inline CTNN_TARGET::simd

@@ -61,13 +61,14 @@ struct sse_words {
     [[gnu::always_inline]] static two<pair> inputs(const std::int8_t* x) {
         std::int32_t bytes;
         __builtin_memcpy(&bytes, x, sizeof bytes);
-        const type four = type{} + bytes;
+        const type four = math::repeated<type>(bytes);
         return {low_bytes(four) >> low_shift, halves(four) >> 8};
     }
     [[gnu::always_inline]] static void add_products(type& sum, const pair& a, const pair& b) {
         pair products = a;
         multiply_pairs(products, b);
-        sum = math::rounded(sum + __builtin_bit_cast(type, products)); // Or GCC saves up the products, and adds them last.
+        sum = math::rounded(sum +
+                            __builtin_bit_cast(type, products)); // Or GCC saves up the products, and adds them last.
     }
 };
 
@@ -90,7 +91,8 @@ using words_for = plain_words<(Count < 4 ? 1 : 4)>;
 
 /// (a b + 2^30) >> 31 in each lane, where no `b` is negative.
 template <class Sums, std::size_t... Lane>
-[[gnu::always_inline]] inline Sums rounded_products(const Sums& a, const Sums& b, std::index_sequence<Lane...> /*lanes*/) {
+[[gnu::always_inline]] inline Sums rounded_products(const Sums& a, const Sums& b,
+                                                    std::index_sequence<Lane...> /*lanes*/) {
 #ifdef __SSE2__ // It multiplies the even lanes alone, as unsigned. So a gains 2^31, and the result b.
     using wide = math::vector<std::uint64_t, sizeof...(Lane) / 2>;
     using narrow = math::vector<std::uint32_t, sizeof...(Lane)>;
@@ -110,7 +112,8 @@ template <class Sums, std::size_t... Lane>
 
 /// `scalar_core::requantizer` on lanes, short of saturating. `exponents` is a vector, or one number for all.
 template <class Sums>
-[[gnu::always_inline]] inline Sums rescaled(const Sums& biased, const Sums& multipliers, const auto& exponents, std::int32_t zero) {
+[[gnu::always_inline]] inline Sums rescaled(const Sums& biased, const Sums& multipliers, const auto& exponents,
+                                            std::int32_t zero) {
     const Sums products = rounded_products(biased, multipliers, std::make_index_sequence<lanes_in<Sums>>{});
     return (((products + (biased >> 31)) >> (~exponents & 31)) + ((2 * zero) + 1)) >> 1;
 }
@@ -121,7 +124,7 @@ template <class Sums, class Rescaling>
     constexpr std::size_t lanes = lanes_in<Sums>;
     const Sums sums = given + load_some<lanes, lanes>(by.biases + first);
     if constexpr (Rescaling::shares_ratio) {
-        return rescaled(sums, Sums{} + by.multipliers[0], by.exponents[0], by.zero);
+        return rescaled(sums, math::repeated<Sums>(by.multipliers[0]), by.exponents[0], by.zero);
     } else {
         return rescaled(sums, load_some<lanes, lanes>(by.multipliers + first),
                         load_some<lanes, lanes>(by.exponents + first), by.zero);
@@ -154,19 +157,20 @@ template <std::size_t Count, class T>
                                           bool& all_numbers) {
     std::size_t i = 0;
     with_registers<widest, (Count < 32 ? 0 : 64)>([y, x, shared, &done = i] CTNN_DETAIL_KERNEL(Size) {
-    constexpr std::size_t width = math::processor_width<T, Count, Size>;
-    if constexpr (width >= 4 && width <= Count) {
-        using lanes = math::processor_lanes<T, width>;
-        std::size_t first = 0;
-        for (; first + width <= Count; first += width) {
-            const lanes place = (block<T, width, width>{first}.load(x) * shared.inverse) + shared.offset;
-            if (!math::surely_below(math::magnitude(place), lanes(0x1p30))) {
-                break;
+        constexpr std::size_t width = math::processor_width<T, Count, Size>;
+        if constexpr (width >= 4 && width <= Count) {
+            using lanes = math::processor_lanes<T, width>;
+            std::size_t first = 0;
+            for (; first + width <= Count; first += width) {
+                const lanes place = (block<T, width, width>{first}.load(x) * shared.inverse) + shared.offset;
+                if (!math::surely_below(math::magnitude(place), lanes(0x1p30))) {
+                    break;
+                }
+                store_saturated(y + first,
+                                __builtin_convertvector(place.numbers, math::vector<std::int32_t, width>) - 128);
             }
-            store_saturated(y + first, __builtin_convertvector(place.numbers, math::vector<std::int32_t, width>) - 128);
+            done = first;
         }
-        done = first;
-    }
     });
     for (; i < Count; ++i) {
         y[i] = shared(x[i], all_numbers);
@@ -180,26 +184,26 @@ template <std::size_t Inputs, std::size_t Neurons>
                                                const std::int8_t* x) {
     constexpr std::size_t half = (Neurons + 1) / 2;
     with_registers<widest, useful_bytes<std::int32_t>(half, Inputs)>([=, &weights, &by] CTNN_DETAIL_KERNEL(Size) {
-    const auto store = [&]<class Sums>(std::size_t n, const Sums& sums) __attribute__((always_inline)) {
-        if constexpr (lanes_in<Sums> == 1) {
-            y[(first + n) * stride] = simd::requantize(sums, by, first + n);
-        } else {
-            std::int8_t bytes[lanes_in<Sums>];
-            store_saturated(bytes, rescaled(sums, by, first + n));
-            if (stride == 1) {
-                __builtin_memcpy(y + first + n, bytes, sizeof bytes);
-                return;
-            }
+        const auto store = [&]<class Sums>(std::size_t n, const Sums& sums) __attribute__((always_inline)) {
+            if constexpr (lanes_in<Sums> == 1) {
+                y[(first + n) * stride] = simd::requantize(sums, by, first + n);
+            } else {
+                std::int8_t bytes[lanes_in<Sums>];
+                store_saturated(bytes, rescaled(sums, by, first + n));
+                if (stride == 1) {
+                    __builtin_memcpy(y + first + n, bytes, sizeof bytes);
+                    return;
+                }
 #pragma GCC unroll 16
-            for (std::size_t lane = 0; lane < sizeof bytes; ++lane) {
-                y[(first + n + lane) * stride] = bytes[lane];
+                for (std::size_t lane = 0; lane < sizeof bytes; ++lane) {
+                    y[(first + n + lane) * stride] = bytes[lane];
+                }
             }
-        }
-    };
-    using lanes = words_for<half, Size>;
-    constexpr bool fills_vectors = lanes::width > 1 && lanes::width == lanes_in<typename lanes::type>;
-    int8_product<Inputs, Neurons, lanes, fills_vectors>::of(weights, x, store);
-});
+        };
+        using lanes = words_for<half, Size>;
+        constexpr bool fills_vectors = lanes::width > 1 && lanes::width == lanes_in<typename lanes::type>;
+        int8_product<Inputs, Neurons, lanes, fills_vectors>::of(weights, x, store);
+    });
 }
 
 [[gnu::always_inline]] inline void int8_dense(std::int8_t* y, const auto& weights, const auto& by,

@@ -42,7 +42,8 @@ template <class Row>
 [[gnu::always_inline]] inline auto dot(const Row& a, const auto& b) {
     if constexpr (Row::count <= 1024) {
         math::values<typename Row::value_type, Row::count> products;
-        simd::map<(Row::count < 64 ? math::register_bytes : widest)>(products, [](const auto& left, const auto& right) { return left * right; }, a, b);
+        simd::map<(Row::count < 64 ? math::register_bytes : widest)>(
+            products, [](const auto& left, const auto& right) { return left * right; }, a, b);
         return simd::sum(products);
     } else { // The products would crowd the stack.
         return definitions::dot(a, b);

@@ -83,24 +83,25 @@ template <std::size_t Rows, std::size_t Columns, class T, std::size_t... Lane>
 template <std::size_t Rows, std::size_t Columns, class T>
 [[gnu::flatten]] inline void transpose_into(T* to, const T* from) {
     with_registers<widest, 64>([=] CTNN_DETAIL_KERNEL(Size) {
-    constexpr std::size_t height = math::processor_width<T, std::bit_floor(Rows), Size>;
-    constexpr std::size_t side = turned_at_once<T, height, (Columns < 8 ? std::bit_floor(Columns) : 8), Size>;
-    if constexpr (side == 1 || height > Rows || side > Columns) { // One side is a batch, and so whole registers.
-        gather_transposed<Rows, Columns>(to, from,
-                                         std::make_index_sequence<math::processor_width<T, Rows * Columns, Size>>{});
-    } else {
-        const auto turn = [&]<std::size_t... K>(std::size_t r, std::size_t c, std::index_sequence<K...> columns) __attribute__((always_inline)) {
-            const auto turned = load_as_columns<height, Columns, Size>(from + (r * Columns) + c, columns);
-            (block<T, height, height>{r}.store(to + ((c + K) * Rows), turned.at[K]), ...);
-        };
-        for (std::size_t r = 0; r < Rows; r += height) { // A last tile steps back to fit.
-            for (std::size_t c = 0; c < Columns; c += side) {
-                turn(r + height < Rows ? r : Rows - height, c + side < Columns ? c : Columns - side,
-                     std::make_index_sequence<side>{});
+        constexpr std::size_t height = math::processor_width<T, std::bit_floor(Rows), Size>;
+        constexpr std::size_t side = turned_at_once<T, height, (Columns < 8 ? std::bit_floor(Columns) : 8), Size>;
+        if constexpr (side == 1 || height > Rows || side > Columns) { // One side is a batch, and so whole registers.
+            gather_transposed<Rows, Columns>(
+                to, from, std::make_index_sequence<math::processor_width<T, Rows * Columns, Size>>{});
+        } else {
+            const auto turn = [&]<std::size_t... K>(std::size_t r, std::size_t c,
+                                                    std::index_sequence<K...> columns) __attribute__((always_inline)) {
+                const auto turned = load_as_columns<height, Columns, Size>(from + (r * Columns) + c, columns);
+                (block<T, height, height>{r}.store(to + ((c + K) * Rows), turned.at[K]), ...);
+            };
+            for (std::size_t r = 0; r < Rows; r += height) { // A last tile steps back to fit.
+                for (std::size_t c = 0; c < Columns; c += side) {
+                    turn(r + height < Rows ? r : Rows - height, c + side < Columns ? c : Columns - side,
+                         std::make_index_sequence<side>{});
+                }
             }
         }
-    }
-});
+    });
 }
 
 } // namespace ctnn::kernels::inline CTNN_TARGET::simd
