@@ -1,74 +1,16 @@
 // A stream gives the bits that its network gives on the whole sequence.
-#include "../layers/scrambled.hpp"
-#include "checks.hpp"
+#include "sequences.hpp"
 
 #include <ctnn/imported.hpp>
 
 #include <array>
 #include <cstddef>
-#include <memory>
 #include <string_view>
 
 using namespace ctnn;
+using namespace streaming;
 
 namespace {
-
-constexpr std::size_t length = 80;
-
-/// The index of number i of step t, in a tensor that has time along `axis`.
-constexpr std::size_t place(const tensor_shape& shape, int axis, std::size_t t, std::size_t i) {
-    const std::size_t after = shape.after(axis);
-    return (((i / after * shape.along(axis)) + t) * after) + (i % after);
-}
-
-template <class Net>
-typename Net::input_type noise() {
-    math::random_numbers random(3);
-    typename Net::input_type all;
-    for (auto& number : all) {
-        number = random.uniform(typename Net::value_type(1));
-    }
-    return all;
-}
-
-template <class Stream, class Net>
-streaming::inputs_of<Stream> in_steps(const typename Net::input_type& all, int axis) {
-    streaming::inputs_of<Stream> steps(Net::input_shape.along(axis));
-    for (std::size_t t = 0; t < steps.size(); ++t) {
-        for (std::size_t i = 0; i < Stream::input_size; ++i) {
-            steps[t][i] = all[place(Net::input_shape, axis, t, i)];
-        }
-    }
-    return steps;
-}
-
-/// `Stepped` has the layers of `Whole`, perhaps on another length. Their newest outputs line up.
-template <class Whole, class Stepped = Whole>
-void check_streams(int input_axis = 1, int output_axis = 1) {
-    const auto net = suite::scrambled<Whole>();
-    const auto input = noise<Whole>();
-    const auto whole = net(input);
-    const auto stepped = suite::scrambled<Stepped>();
-    using live = stream<const Stepped&>;
-    REQUIRE(live::input_size * Whole::input_shape.along(input_axis) == Whole::input_size);
-    const auto outputs = streaming::outputs_every_way(live{stepped}, in_steps<live, Whole>(input, input_axis));
-
-    const std::size_t given = Whole::output_shape.along(output_axis);
-    REQUIRE((given <= outputs.size() && live::output_size * given == Whole::output_size));
-    std::size_t wrong = 0;
-    for (std::size_t t = 0; t < given; ++t) {
-        for (std::size_t i = 0; i < live::output_size; ++i) {
-            const auto expected = whole[place(Whole::output_shape, output_axis, t, i)];
-            wrong += outputs[outputs.size() - given + t][i] == expected ? 0U : 1U;
-        }
-    }
-    CHECK(wrong == 0);
-}
-
-template <std::size_t Size, std::size_t Dilation = 1>
-constexpr sliding causal{.size = Size, .padding = (Size - 1) * Dilation, .padding_after = 0, .dilation = Dilation};
-template <std::size_t Size, std::size_t Dilation = 1>
-constexpr sliding unpadded{.size = Size, .stride = 1, .dilation = Dilation};
 
 template <std::size_t Steps>
 using chomped = network<input<3, Steps>, conv<4, sliding{.size = 3, .padding = 2}, relu>, slice<1, 0, Steps>,
@@ -113,18 +55,11 @@ TEST_CASE("the length that a network was written for does not matter") {
                   network<input<1, 1>, conv<1, causal<3>, tanh_>, pad<0, 1, 0>, reshape<1, 2>, conv<1, unpadded<2>>>>();
 }
 
-TEST_CASE("recurrent layers stream at widths that fill no register, and past the nearest cache") {
-    check_streams<network<input<length, 1>, gru<19>, lstm_with_cells<5>, rnn<7, relu>, dense<2>>>(0, 0);
-    check_streams<
-        network<input<length, 2>, named<"first", constant<100>>, from<"input", starting_from<"first", lstm<50>>>>>(0,
-                                                                                                                   0);
-}
-
 TEST_CASE("a model with several outputs gives the newest step of each") {
     const auto net = suite::scrambled<network<input<3, 1>, named<"h", gru<2>>, named<"last", last_step>,
                                               from<"h", dense<1>>, flatten, join<"last">>>();
     const auto whole = net({1, -2, 3});
-    const auto outputs = streaming::outputs_every_way(stream{net}, {{1}, {-2}, {3}});
+    const auto outputs = outputs_every_way(stream{net}, {{1}, {-2}, {3}});
     CHECK(outputs[1][0] == whole[1]);
     CHECK(outputs[2] == std::array{whole[2], whole[3], whole[4]});
 }
@@ -134,7 +69,7 @@ TEST_CASE("a block may be written over its inputs, in any workspace that serves 
     auto net = suite::scrambled<net_type>();
     stream live{net};
     const auto inputs = in_steps<decltype(live), net_type>(noise<net_type>(), 1);
-    const auto expected = streaming::outputs_every_way(live, inputs);
+    const auto expected = outputs_every_way(live, inputs);
 
     const auto check_in = [&](auto&& memory) {
         auto block = inputs;

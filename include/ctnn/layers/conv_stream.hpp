@@ -1,6 +1,5 @@
-// A convolution over time alone, that takes one step a call or a block of them. A stream puts it in the place of
-// `conv`. Technique: a step is one number for each channel, so the layer is a dense one that reads each tap where it
-// lies.
+// A convolution over time alone, on one step or a block of them. A stream puts it in the place of `conv`.
+// Technique: a step is one number for each channel, so the layer is a dense one that reads each tap where it lies.
 #pragma once
 
 #include <ctnn/kernels/steps.hpp>
@@ -76,7 +75,7 @@ struct conv_stream {
             kernels::affine_of_steps<window>(y, table, room.taps, steps);
             (past.push(x, steps), ...);
             if constexpr (!is_linear) {
-                kernels::map_steps<Filters>(y, Activation::forward, y, steps);
+                kernels::map_steps<Filters>(y, steps, Activation::forward, y);
             }
         }
 

@@ -71,14 +71,7 @@ struct over_past_steps {
 
         static constexpr void resume_in(scratch_space& room, const auto& table, state_type& past, auto& y,
                                         const auto& x) {
-            constexpr std::size_t size = In.size();
-            constexpr std::size_t after = In.after(Time);
-            for (std::size_t tap = 0; tap < Taps; ++tap) {
-                const T* const step = past.under(tap, x.at);
-                for (std::size_t i = 0; i < size; ++i) {
-                    room.gathered.at[(((i / after * Taps) + tap) * after) + (i % after)] = step[i];
-                }
-            }
+            past.template gather<In.after(Time)>(room.gathered.at, x.at);
             past.push(x.at);
             inner::forward_in(room.kernel, table, y, room.gathered);
         }

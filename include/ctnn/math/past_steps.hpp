@@ -91,6 +91,24 @@ struct past_steps {
         return tap + 1 == Taps ? x : ring + (tap == 0 || place < length ? place : place - length);
     }
 
+    /// Lays the steps under the taps side by side, along an axis that has `After` numbers after it.
+    template <std::size_t After>
+    constexpr void gather(T* window, const T* x) const {
+        for (std::size_t tap = 0; tap < Taps; ++tap) {
+            const T* const step = under(tap, x);
+            for (std::size_t i = 0; i < Size; ++i) {
+                window[(((i / After * Taps) + tap) * After) + (i % After)] = step[i];
+            }
+        }
+    }
+
+    /// Number i of every step becomes `number(i)`.
+    constexpr void fill(const auto& number) {
+        for (std::size_t i = 0; i < length; ++i) {
+            ring[i] = number(i % Size);
+        }
+    }
+
     [[gnu::always_inline]] constexpr void push(const T* x) {
         math::copy_numbers(ring + oldest, x, Size);
         oldest = oldest + Size == length ? 0 : oldest + Size;

@@ -21,8 +21,8 @@ namespace ctnn {
 /// Only the specialisations can stream.
 template <class Model>
 class stream {
-    static_assert(meta::accepted<meta::require(sizeof(Model) == 0,
-                                               "a stream takes a network in float or double, or a feedback")>{});
+    static_assert(
+        meta::accepted<meta::require(sizeof(Model) == 0, "a stream takes a network, an int8 network or a feedback")>{});
 
 public:
     CTNN_PER_TARGET constexpr explicit stream(const auto& /*model*/) {}
@@ -169,7 +169,11 @@ private:
         const typename network_type::tables& tables = *net_;
         typename pass::output_type output;
         const auto run = [&](auto& room) __attribute__((always_inline)) {
-            pass::run(tables, input.data(), detail::bytes_of<step_bytes>(room), output.data(), state_);
+            if constexpr (has_small_layers) {
+                run_inlined(tables, input.data(), detail::bytes_of<step_bytes>(room), output.data());
+            } else {
+                pass::run(tables, input.data(), detail::bytes_of<step_bytes>(room), output.data(), state_);
+            }
         };
         if (__builtin_is_constant_evaluated()) {
             [&] { output = pass::evaluate(tables, input, state_); }(); // In a frame that no processor ever has.
@@ -180,6 +184,16 @@ private:
         }
         state_.count(1);
         return output;
+    }
+
+    /// Small layers wait mostly for each other's results, which in one function pass in registers.
+    static constexpr bool has_small_layers =
+        math::register_bytes > 0 && !math::prefers_small_code &&
+        detail::total_of(one_step::graph::facts, &detail::node_facts::multiply_adds) < 50'000;
+
+    CTNN_PER_TARGET [[gnu::flatten]] void run_inlined(const auto& tables, const T* input, unsigned char* workspace,
+                                                      T* output) {
+        pass::run(tables, input, workspace, output, state_);
     }
 
     /// A workspace that serves only single steps gets those.

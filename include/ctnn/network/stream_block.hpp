@@ -64,7 +64,7 @@ class block_pass {
     });
 
     /// The steps of a longer piece would not stay in the nearest caches.
-    static constexpr std::size_t cached_bytes = 64 * 1024UL;
+    static constexpr std::size_t cached_bytes = 96 * 1024UL;
 
     template <std::size_t Steps = 64>
     static constexpr std::size_t fitting_steps() {
@@ -157,7 +157,7 @@ private:
                                                std::size_t steps) {
             if constexpr (home[Node::index] == Node::index) {
                 T* const y = numbers_of<result>(workspace);
-                if (Layers::template waits<Node>(all, y, steps * result::size)) {
+                if (Layers::template waits<Node>(all, y, steps * result::size, Layers::template padding_of<Node>)) {
                     return;
                 }
                 const tensors_at first_step{workspace, 0};
@@ -181,15 +181,26 @@ private:
                 constexpr std::size_t lines = First::size / layer::matrix_inputs;
                 kernels::affine_of_steps<definitions::step_window<layer::matrix_inputs>>(y, table, &x, steps * lines);
                 if constexpr (!std::is_same_v<activation_of<Node>, linear>) {
-                    kernels::map_steps<result::size>(y, activation_of<Node>::forward, y, steps);
+                    kernels::map_steps<result::size>(y, steps, activation_of<Node>::forward, y);
                 }
             } else if constexpr (concepts::has_form<Node, forms::activation>) {
-                kernels::map_steps<result::size>(y, activation_of<Node>::forward, x, steps);
+                kernels::map_steps<result::size>(y, steps, activation_of<Node>::forward, x);
+            } else if constexpr (is_plain_sum()) {
+                kernels::map_steps<result::size>(y, steps, math::plus, x, numbers_of<More>(workspace)...);
             } else {
                 kernels::repeat<false>(0, steps, 1, [&](std::size_t step) __attribute__((always_inline)) {
                     const tensors_at tensors{workspace, step};
                     Layers::template resuming<Node>::take_step(tables, tensors, all);
                 });
+            }
+        }
+
+        static constexpr bool is_plain_sum() {
+            if constexpr (concepts::has_form<Node, forms::sum>) {
+                return layer::form.right_weight == 1 && First::size == result::size &&
+                       ((More::size == result::size) && ...);
+            } else {
+                return false;
             }
         }
 

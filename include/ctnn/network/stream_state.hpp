@@ -86,9 +86,8 @@ struct stream_layers {
     template <class... Node>
     struct slots<hana::basic_tuple<Node...>> : decltype(base_for<Node>())::type... {};
 
-    /// All zeros at first.
-    struct state : slots<typename graph::nodes> {
-        std::size_t clock;
+    struct timer {
+        std::size_t clock = 0;
 
         [[gnu::always_inline]] constexpr void count(std::size_t steps) {
             if constexpr (settled > 0) {
@@ -97,12 +96,17 @@ struct stream_layers {
         }
     };
 
-    /// Gives a layer's output while it waits, and says whether it does.
+    /// All zeros at first.
+    struct state : slots<typename graph::nodes>, timer {};
+
     template <class Node>
-    [[gnu::always_inline]] static constexpr bool waits(const state& all, T* y, std::size_t count) {
+    static constexpr T padding_of = static_cast<T>(time.roles[Node::index].padding);
+
+    /// Gives a layer's output while it waits, and says whether it does.
+    template <class Node, class Number>
+    [[gnu::always_inline]] static constexpr bool waits(const timer& now, Number* y, std::size_t count, Number padding) {
         if constexpr (wait<Node> > 0) {
-            if (all.clock < wait<Node>) [[unlikely]] {
-                constexpr auto padding = static_cast<T>(time.roles[Node::index].padding);
+            if (now.clock < wait<Node>) [[unlikely]] {
                 for (std::size_t i = 0; i < count; ++i) {
                     y[i] = padding;
                 }
@@ -123,7 +127,8 @@ struct stream_layers {
         [[gnu::always_inline]] CTNN_DETAIL_FLATTEN static constexpr void run(const auto& tables, Tensors& tensors,
                                                                              state& all) {
             if constexpr (is_accepted) {
-                if (waits<Node>(all, tensors.template at<typename Node::result>().at, Node::result::size)) {
+                if (waits<Node>(all, tensors.template at<typename Node::result>().at, Node::result::size,
+                                padding_of<Node>)) {
                     return;
                 }
                 restart_if_due(tensors, all);

@@ -65,6 +65,7 @@ template <class Cell, std::size_t Inputs, std::size_t Width, std::size_t Shown, 
                                            std::size_t steps) {
     constexpr std::size_t wide = widened(Width, math::processor_width<T, Width>);
     using layout = widened_table<T, Cell::gates, Inputs, Width, wide>;
+    using cell = typename Cell::template of_width<wide>;
     using sums = math::values<T, Cell::gates * wide>;
     layout* own = &scratch.template as<layout>();
     own->fill(table);
@@ -88,13 +89,27 @@ template <class Cell, std::size_t Inputs, std::size_t Width, std::size_t Shown, 
             }
             simd::map(from_input, math::unchanged, own->from_input[t % layout::run]);
         }
-        repeat<false>(0, layout::pieces, 1, [&](std::size_t turn) __attribute__((always_inline)) CTNN_DETAIL_FLATTEN {
-            const std::size_t piece = t % 2 == 0 ? turn : layout::pieces - 1 - turn;
-            const T* const h = now.at;
-            simd::affine_of_step<step_window<Width>>(from_state.at + (piece * layout::columns), own->of_state[piece],
-                                                     &h);
-        });
-        Cell::template of_width<wide>::step(now, from_input, from_state);
+        const T* const h = now.at;
+        const auto take_sums =
+            [&]<std::size_t Count>(terms<Count>, std::size_t piece, std::size_t first)
+                __attribute__((always_inline)) CTNN_DETAIL_FLATTEN {
+                    using tiling =
+                        step_tiling<T, step_window<Width>, layout::columns, math::register_count >= 32 ? 12 : 8, Count>;
+                    tiling::template run<1>(from_state.at + (piece * layout::columns) + first,
+                                            reinterpret_cast<const T*>(own->of_state + piece) + first, &h, 0);
+                };
+        if constexpr (layout::pieces == 1 && requires { cell::open_first_gate(from_input, from_state); }) {
+            // The processor takes the other sums while it waits for that gate.
+            take_sums(terms<wide>{}, 0, 0);
+            cell::open_first_gate(from_input, from_state);
+            take_sums(terms<layout::columns - wide>{}, 0, wide);
+            cell::finish_step(now, from_input, from_state);
+        } else {
+            repeat<false>(0, layout::pieces, 1, [&](std::size_t turn) __attribute__((always_inline)) {
+                take_sums(terms<layout::columns>{}, t % 2 == 0 ? turn : layout::pieces - 1 - turn, 0);
+            });
+            cell::step(now, from_input, from_state);
+        }
         simd::map(now, math::flushed, now);
         for (std::size_t part = 0; part < Shown / Width; ++part) {
             __builtin_memcpy(y + (t * Shown) + (part * Width), now.at + (part * wide), Width * sizeof(T));

@@ -5,10 +5,12 @@
 
 #include <ctnn/definitions/steps.hpp>
 #include <ctnn/kernels/registers.hpp>
+#include <ctnn/kernels/simd/narrow_steps.hpp>
 #include <ctnn/kernels/targets.hpp>
 #include <ctnn/kernels/unrolled_sum.hpp>
 
 #include <cstddef>
+#include <type_traits>
 #include <utility>
 
 namespace ctnn::kernels::inline CTNN_TARGET::simd {
@@ -92,11 +94,12 @@ template <class Window, std::size_t Columns, std::size_t Count, std::size_t Step
     }(std::make_index_sequence<Steps * parts_of(Count, math::processor_width<T, Count>)>{});
 }
 
-/// How a layer's neurons are shared among tiles of at most `Registers` registers a step.
-template <class T, class Window, std::size_t Columns, std::size_t Registers>
+/// How a layer's neurons are shared among tiles of at most `Registers` registers a step. It may be only the first
+/// `Wanted` of them.
+template <class T, class Window, std::size_t Columns, std::size_t Registers, std::size_t Wanted = Columns>
 struct step_tiling {
     static constexpr bool depthwise = is_depthwise<Window, Columns>;
-    static constexpr std::size_t neurons = depthwise ? Columns : Columns / Window::groups; ///< That may share a tile.
+    static constexpr std::size_t neurons = depthwise ? Wanted : Wanted / Window::groups; ///< That may share a tile.
     static constexpr std::size_t width = math::processor_width<T, neurons>;
     static constexpr std::size_t parts = even_share(parts_of(neurons, width), Registers);
     static constexpr std::size_t span = parts * width;
@@ -111,7 +114,7 @@ struct step_tiling {
                                       y + (t * Columns) + column, table + column, taps,
                                       (t * Window::channels) + (depthwise ? n : group * Window::channels_each));
                               };
-        repeat<false>(0, Columns / neurons, 1, [&](std::size_t group) __attribute__((always_inline)) {
+        repeat<false>(0, Wanted / neurons, 1, [&](std::size_t group) __attribute__((always_inline)) {
             if constexpr (neurons >= span) {
                 repeat<false>(0, neurons / span * span, span,
                               [&](std::size_t n) __attribute__((always_inline)) { tile(terms<span>{}, group, n); });
@@ -135,15 +138,24 @@ template <class Window, class T, class Table>
     using tiling = step_tiling<T, Window, Table::columns, has_many_registers ? 4 : 2>;
     constexpr std::size_t together = tiling::parts == 1 ? 8 : 4;
     const auto* numbers = reinterpret_cast<const T*>(&table);
-    const std::size_t tiled = steps / together * together;
-    repeat<false>(0, tiled, together, [&](std::size_t t) __attribute__((always_inline)) {
-        asm("" : "+r"(numbers)); // Or else compilers load every weight before the loop, and spill them.
-        tiling::template run<together>(y, numbers, taps, t);
-    });
-    repeat<false>(tiled, steps, 1, [&](std::size_t t) __attribute__((always_inline)) {
-        asm("" : "+r"(numbers));
-        tiling::template run<1>(y, numbers, taps, t);
-    });
+    std::size_t t = 0;
+    const auto in_tiles = [&](std::size_t length, const auto& run) __attribute__((always_inline)) {
+#pragma GCC unroll 1
+        for (; t + length <= steps; t += length) {
+            asm("" : "+r"(numbers)); // Or else compilers load every weight before the loop, and spill them.
+            run();
+        }
+    };
+    using paired = paired_steps<T, Window, Table::columns>;
+    using lone = lone_neuron<T, Window, Table::columns>;
+    if constexpr (paired::pays || lone::pays) {
+        using narrow = std::conditional_t<paired::pays, paired, lone>;
+        in_tiles(narrow::steps, [&]() __attribute__((always_inline)) { narrow::run(y, numbers, taps, t); });
+    } else {
+        in_tiles(together,
+                 [&]() __attribute__((always_inline)) { tiling::template run<together>(y, numbers, taps, t); });
+    }
+    in_tiles(1, [&]() __attribute__((always_inline)) { tiling::template run<1>(y, numbers, taps, t); });
 }
 
 } // namespace ctnn::kernels::inline CTNN_TARGET::simd
