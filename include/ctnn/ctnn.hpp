@@ -38,6 +38,7 @@
 #include <ctnn/network/trace.hpp>
 #include <ctnn/prove/output_ranges.hpp>
 #include <ctnn/prove/prove.hpp>
+#include <ctnn/quantize/int8_stream.hpp>
 #include <ctnn/quantize/quantize.hpp>
 #include <ctnn/simplify/simplified.hpp>
 #include <ctnn/train/gradient.hpp>

@@ -61,8 +61,14 @@ void batches(const Net& net) {
 }
 
 template <class Net>
+inline constexpr meta::sentence stream_complaint = detail::one_step_of<Net>::complaint;
+template <class Net, int8_origin Origin>
+inline constexpr meta::sentence stream_complaint<int8_network<Net, Origin>> =
+    detail::int8::stream_walk<int8_network<Net, Origin>>::complaint;
+
+template <class Net>
 bool streams(const Net& net) {
-    constexpr meta::sentence complaint = detail::one_step_of<Net>::complaint;
+    constexpr meta::sentence complaint = stream_complaint<Net>;
     if constexpr (!complaint.empty()) {
         return refused_by_name(complaint);
     } else {
@@ -140,6 +146,7 @@ bool quantizes(const Net& net, bool and_proves = false) {
         }
         CHECK(int8_networks::escapes_from_bounds(small, rows, CROSSING_SEED) == 0);
         batches(small);
+        streams(small);
         return !and_proves || proves(small);
     }
 }

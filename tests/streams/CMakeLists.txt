@@ -25,6 +25,9 @@ if(NOT published)
     set_tests_properties(streams.published PROPERTIES SKIP_REGULAR_EXPRESSION "is not set")
 endif()
 
-ctnn_suite(streams models.cpp sequences.cpp)
+ctnn_suite(streams int8.cpp models.cpp sequences.cpp)
 add_stream_models(test_streams ${models} ${published})
 target_compile_options(test_streams PRIVATE -O0) # Optimising so many networks would be most of the cost.
+
+ctnn_suite(stream_kernels kernels.cpp)
+target_compile_options(test_stream_kernels PRIVATE -march=native -ffp-contract=fast $<IF:$<BOOL:${CTNN_SANITIZE}>,-O0,-O1>)

@@ -34,15 +34,18 @@ struct integer_max_pool : integer_layer_defaults {
         output.keep(source, [](std::size_t i) { return i / Pool::window.positions * Pool::window.plane; });
     }
 
-    constexpr void forward(byte* y, const byte* x) const {
-        for (std::size_t position = 0; position < Pool::window.positions; ++position) {
-            for (std::size_t c = 0; c < Pool::input.extent[0]; ++c) {
-                const byte* channel = x + (c * Pool::window.plane);
+    constexpr void forward(byte* y, const byte* x) const { forward_over<Pool>(y, x); }
+
+    template <class Sizes>
+    constexpr void forward_over(byte* y, const byte* x) const {
+        for (std::size_t position = 0; position < Sizes::window.positions; ++position) {
+            for (std::size_t c = 0; c < Sizes::input.extent[0]; ++c) {
+                const byte* channel = x + (c * Sizes::window.plane);
                 std::int32_t largest = -128;
-                definitions::window_walk<Pool>::for_each_tap(position, [&](bool is_inside, std::size_t place) {
+                definitions::window_walk<Sizes>::for_each_tap(position, [&](bool is_inside, std::size_t place) {
                     largest = is_inside && channel[place] > largest ? channel[place] : largest;
                 });
-                y[(c * Pool::window.positions) + position] = static_cast<byte>(largest);
+                y[(c * Sizes::window.positions) + position] = static_cast<byte>(largest);
             }
         }
     }
@@ -86,20 +89,23 @@ struct integer_average_pool : integer_layer_defaults {
         rescaling_fields(self.to_bytes, field);
     }
 
-    constexpr void forward(byte* y, const byte* x) const {
-        for (std::size_t position = 0; position < positions; ++position) {
-            for (std::size_t c = 0; c < Pool::input.extent[0]; ++c) {
-                const byte* channel = x + (c * Pool::window.plane);
+    constexpr void forward(byte* y, const byte* x) const { forward_over<Pool>(y, x); }
+
+    template <class Sizes>
+    constexpr void forward_over(byte* y, const byte* x) const {
+        for (std::size_t position = 0; position < Sizes::window.positions; ++position) {
+            for (std::size_t c = 0; c < Sizes::input.extent[0]; ++c) {
+                const byte* channel = x + (c * Sizes::window.plane);
                 std::int32_t total = 0;
                 std::size_t inside = 0;
-                definitions::window_walk<Pool>::for_each_tap(position, [&](bool is_inside, std::size_t place) {
+                definitions::window_walk<Sizes>::for_each_tap(position, [&](bool is_inside, std::size_t place) {
                     total += is_inside ? channel[place] : 0;
                     inside += is_inside ? 1 : 0;
                 });
                 total -= anchors[c % encodings] * static_cast<std::int32_t>(inside);
-                const auto divisor = static_cast<std::int32_t>(Pool::divisor(position, inside, pads));
+                const auto divisor = static_cast<std::int32_t>(Sizes::divisor(position, inside, pads));
                 const std::int32_t mean = ((total * fractions) + ((total < 0 ? -divisor : divisor) / 2)) / divisor;
-                y[(c * positions) + position] =
+                y[(c * Sizes::window.positions) + position] =
                     kernels::requantize(fractions == 0 ? total : mean, to_bytes, c % encodings);
             }
         }

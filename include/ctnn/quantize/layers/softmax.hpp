@@ -51,12 +51,15 @@ public:
         }
     }
 
-    constexpr void forward(byte* y, const byte* x) const {
-        for (std::size_t line = 0; line < Size / Length; ++line) {
-            const std::size_t first = first_of(line);
-            const byte top = largest(x + first);
-            const std::uint32_t total = total_power(x + first, top);
-            for (std::size_t i = first; i < first + span; i += Stride) {
+    constexpr void forward(byte* y, const byte* x) const { forward_over<Size, Stride>(y, x); }
+
+    template <std::size_t Count, std::size_t Apart>
+    constexpr void forward_over(byte* y, const byte* x) const {
+        for (std::size_t line = 0; line < Count / Length; ++line) {
+            const std::size_t first = first_of<Apart>(line);
+            const byte top = largest<Apart>(x + first);
+            const std::uint32_t total = total_power<Apart>(x + first, top);
+            for (std::size_t i = first; i < first + (Length * Apart); i += Apart) {
                 y[i] = share(power(x[i], top), total);
             }
         }
@@ -82,11 +85,15 @@ public:
     friend constexpr bool operator==(const integer_softmax&, const integer_softmax&) = default;
 
 private:
-    static constexpr std::size_t first_of(std::size_t line) { return (line / Stride * span) + (line % Stride); }
+    template <std::size_t Apart = Stride>
+    static constexpr std::size_t first_of(std::size_t line) {
+        return (line / Apart * Length * Apart) + (line % Apart);
+    }
 
+    template <std::size_t Apart = Stride>
     static constexpr byte largest(const byte* line) {
         byte top = -128;
-        for (std::size_t i = 0; i < span; i += Stride) {
+        for (std::size_t i = 0; i < Length * Apart; i += Apart) {
             top = line[i] > top ? line[i] : top;
         }
         return top;
@@ -96,9 +103,10 @@ private:
         return powers_[logit < top ? top - logit : 0];
     }
 
+    template <std::size_t Apart = Stride>
     constexpr std::uint32_t total_power(const byte* line, byte top) const {
         std::uint32_t total = 0;
-        for (std::size_t i = 0; i < span; i += Stride) {
+        for (std::size_t i = 0; i < Length * Apart; i += Apart) {
             total += power(line[i], top);
         }
         return total;

@@ -110,12 +110,16 @@ public:
     constexpr void forward(byte* y, const auto*... x) const {
         const byte* const sources[] = {x...};
         for (std::size_t i = 0; i < size; ++i) {
-            std::int32_t total = 0;
-            for (const term& one : sums_[i].at) {
-                total += one.weight * byte_at(sources, one.place);
-            }
-            y[i] = activation_(kernels::requantize(total, to_bytes_, i), i);
+            y[i] = output(i, [&](std::size_t place) { return byte_at(sources, place); });
         }
+    }
+
+    [[nodiscard]] constexpr byte output(std::size_t i, const auto& source_byte) const {
+        std::int32_t total = 0;
+        for (const term& one : sums_[i].at) {
+            total += one.weight * source_byte(one.place);
+        }
+        return activation_(kernels::requantize(total, to_bytes_, i), i);
     }
 
     constexpr void bounds(byte_ranges y, std::same_as<byte_ranges> auto... x) const {

@@ -35,11 +35,14 @@ struct integer_dense : integer_layer_defaults {
 
     static constexpr void for_each_field(auto& self, auto& field) { all_neurons::for_each_field(self.all, field); }
 
-    constexpr void forward(byte* y, const byte* x) const {
-        for (std::size_t row = 0; row < Rows; ++row) {
+    constexpr void forward(byte* y, const byte* x) const { forward_over<Rows>(y, x); }
+
+    template <std::size_t Count>
+    [[gnu::always_inline]] constexpr void forward_over(byte* y, const byte* x) const {
+        for (std::size_t row = 0; row < Count; ++row) {
             kernels::int8_dense(y + (row * Width), all.weights, all.to_bytes, x + (row * Inputs));
         }
-        all.activation.template apply<Rows * Width, 1>(y, y);
+        all.activation.template apply<Count * Width, 1>(y, y);
     }
 
     constexpr void bounds(byte_ranges y, byte_ranges x) const {
@@ -83,8 +86,13 @@ struct integer_convolution : integer_layer_defaults {
     }
 
     [[gnu::always_inline]] constexpr void forward(scratch_space& room, byte* y, const byte* x) const {
-        kernels::int8_convolve<Conv>(room, y, all.weights, all.to_bytes, x, padding);
-        all.activation.template apply<Conv::filters * Conv::positions, Conv::positions>(y, y);
+        forward_over<Conv>(room, y, x);
+    }
+
+    template <class Sizes>
+    [[gnu::always_inline]] constexpr void forward_over(auto& room, byte* y, const byte* x) const {
+        kernels::int8_convolve<Sizes>(room, y, all.weights, all.to_bytes, x, padding);
+        all.activation.template apply<Sizes::filters * Sizes::positions, Sizes::positions>(y, y);
     }
 
     constexpr void bounds(byte_ranges y, byte_ranges x) const {
