@@ -3,6 +3,7 @@ project(ctnn VERSION 0.1.0 DESCRIPTION "Neural networks that the compiler builds
 
 include(cmake/boost.cmake)
 include(cmake/import.cmake)
+include(cmake/quantize.cmake)
 include(cmake/train.cmake)
 include(cmake/verify.cmake)
 

@@ -7,31 +7,39 @@ include("${CMAKE_CURRENT_LIST_DIR}/import.cmake")
 # _ctnn_parse_step(<job> <usage> <target> NAME <name> HEADER <file> ARGUMENTS <argument>... [DEPENDS <target>...])
 #
 # Reads a call of ctnn_<job>(), where <usage> names the ARGUMENTS. It sets arg_NAME, arg_HEADER and arg_DEPENDS;
-# `arguments`, as C++; `header`, which the step writes; and the step's name `step` and its `folder`.
+# `arguments` and `includes`, as C++; `header`, which the step writes; and the step's name `step` and its `folder`.
 function(_ctnn_parse_step job usage target)
     cmake_parse_arguments(PARSE_ARGV 3 arg "" "NAME;HEADER" "ARGUMENTS;DEPENDS")
-    if(DEFINED arg_UNPARSED_ARGUMENTS OR NOT DEFINED arg_HEADER OR NOT DEFINED arg_ARGUMENTS)
+    if(DEFINED arg_UNPARSED_ARGUMENTS OR NOT DEFINED arg_ARGUMENTS OR NOT (DEFINED arg_HEADER OR job STREQUAL "quantize"))
         message(FATAL_ERROR "Usage: ctnn_${job}(<target> NAME <name> HEADER <file> ARGUMENTS ${usage})")
     endif()
 
-    cmake_path(ABSOLUTE_PATH arg_HEADER NORMALIZE)
+    if(DEFINED arg_HEADER)
+        cmake_path(ABSOLUTE_PATH arg_HEADER NORMALIZE)
+        set(includes "#include \"${arg_HEADER}\"\n")
+    else() # The arguments that are plain names are those of generated headers.
+        set(includes ${arg_ARGUMENTS})
+        list(FILTER includes INCLUDE REGEX "^[A-Za-z_][A-Za-z0-9_]*$")
+        list(TRANSFORM includes REPLACE "^(.+)$" "#include \"\\1.hpp\"\n")
+        list(JOIN includes "" includes)
+    endif()
     list(JOIN arg_ARGUMENTS ", " arguments)
     _ctnn_header_path(header ${target} "${arg_NAME}")
     set(step ${target}_${job}_${arg_NAME})
     set(folder "${CMAKE_BINARY_DIR}/ctnn_generated/steps/${step}")
-    foreach(result IN ITEMS arg_NAME arg_HEADER arg_DEPENDS arguments header step folder)
+    foreach(result IN ITEMS arg_NAME arg_HEADER arg_DEPENDS arguments includes header step folder)
         set(${result} "${${result}}" PARENT_SCOPE)
     endforeach()
 endfunction()
 
 # Follows _ctnn_parse_step(). It compiles <code> with the include folders and definitions of <target>, and runs it to
 # write `header`. The code may include any imported header, and any header that <target> was given before this call.
-# <doing> is what the build prints.
+# <doing> is what the build prints. Any further arguments are files that the program is given after the header.
 function(_ctnn_build_step target doing code)
     _ctnn_step_program(${target} ${step} "${folder}" "${code}" ${arg_DEPENDS})
     add_custom_command(OUTPUT "${header}"
-        COMMAND ${step} "${header}"
-        DEPENDS ${step}
+        COMMAND ${step} "${header}" ${ARGN}
+        DEPENDS ${step} ${ARGN}
         COMMENT "${doing} ${arg_NAME}"
         USES_TERMINAL # Progress shows as it is printed.
         VERBATIM)

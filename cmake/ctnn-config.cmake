@@ -9,6 +9,7 @@ cmake_policy(VERSION 3.25)
 
 include("${CMAKE_CURRENT_LIST_DIR}/boost.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/import.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/quantize.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/train.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/verify.cmake")
 

@@ -26,6 +26,7 @@ block()
         cmake/generated_header.cmake
         cmake/host_program.cmake
         cmake/import.cmake
+        cmake/quantize.cmake
         cmake/train.cmake
         cmake/verify.cmake
         DESTINATION "${package_folder}")

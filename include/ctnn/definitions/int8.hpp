@@ -16,7 +16,7 @@ namespace ctnn::definitions::inline CTNN_TARGET {
     return static_cast<std::int8_t>(x < -128 ? -128 : (x > 127 ? 127 : x));
 }
 
-/// The number `multiplier` 2^(`exponent` - 31), where the multiplier lies from 2^30 up to 2^31.
+/// The number `multiplier` 2^(`exponent` - 31), where the multiplier is not negative. `of` sets its top bit.
 struct ratio {
     /// By default it is so small that it makes 0 of every sum.
     std::int32_t multiplier = 1 << 30;

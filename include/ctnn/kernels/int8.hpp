@@ -20,6 +20,8 @@
 
 namespace ctnn::kernels::inline CTNN_TARGET {
 
+constexpr bool is_usual(const definitions::ratio& by) { return by.exponent < 0 && by.multiplier >= 1 << 30; }
+
 template <class Rescaling>
 [[gnu::always_inline]] constexpr std::int8_t requantize(std::int32_t sum, const Rescaling& by, std::size_t n = 0) {
     return __builtin_is_constant_evaluated() || Rescaling::has_large_ratios ? definitions::requantize(sum, by, n)
@@ -54,7 +56,7 @@ template <class Weights, class Rescaling>
     }
     on_processor::int8_dense(y, weights, by, x);
     for (std::size_t n = 0; Rescaling::has_large_ratios && n < Weights::neurons; ++n) {
-        if (by.ratio_of(n).exponent >= 0) {
+        if (!is_usual(by.ratio_of(n))) {
             y[n] = definitions::requantize(definitions::int8_sum(weights, n, x), by, n);
         }
     }
@@ -84,7 +86,7 @@ template <class Conv, class Rescaling>
     }
     on_processor::int8_convolve<Conv>(room, y, filters, by, x, padding);
     for (std::size_t filter = 0; Rescaling::has_large_ratios && filter < Conv::filters; ++filter) {
-        if (by.ratio_of(filter).exponent >= 0) {
+        if (!is_usual(by.ratio_of(filter))) {
             definitions::int8_filter<Conv>(y, filter, filters, by, x, padding);
         }
     }

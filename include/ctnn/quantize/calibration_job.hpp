@@ -60,6 +60,9 @@ class calibration_job {
     static constexpr meta::sentence misfit = complaint_of<Net, Rows>;
     static constexpr std::size_t trial_rows = 16;
 
+    /// A softmax magnifies errors where classes are close, so a deep classifier that is sound errs by more than 3%.
+    static constexpr double allowed_error = concepts::has_form<typename graph::last, forms::softmax> ? 0.08 : 0.03;
+
     enum class phase : std::uint8_t { surveying, observing, trying_kept, trying_clipped, comparing, done };
 
 public:
@@ -237,7 +240,7 @@ private:
         } else if (phase_ == phase::observing) {
             end_observing();
         } else if (phase_ == phase::comparing) {
-            const std::size_t lost = comparison_.lost_output(yardsticks_.lengths);
+            const std::size_t lost = comparison_.lost_output(yardsticks_.lengths, allowed_error);
             result_.codec_.lost_output = lost == output_comparison::none ? 0 : static_cast<std::uint32_t>(lost);
             finish(lost == output_comparison::none ? int8_status::ok : int8_status::lost_output);
         } else {

@@ -82,14 +82,14 @@ public:
         return worst;
     }
 
-    /// The first output that is lost, or `none`.
-    [[nodiscard]] constexpr std::size_t lost_output(const row& yardsticks) const {
+    /// The first output that is lost, or `none`. Its mean error may be the share `allowed` of its yardstick.
+    [[nodiscard]] constexpr std::size_t lost_output(const row& yardsticks, double allowed) const {
         std::size_t right = 0;
         for (const std::size_t of_class : right_in_float_) {
             right += of_class;
         }
         for (std::size_t i = 0; i < Size; ++i) {
-            const bool errs = mean_error(i) > 0.03 * yardsticks.at[i];
+            const bool errs = mean_error(i) > allowed * yardsticks.at[i];
             // A mean does not show the loss of a rare alarm.
             const bool misses_its_extremes = wanted_.at(i).width() - got_.at(i).width() > 0.5 * yardsticks.at[i];
             // A network that only guesses has no class to lose.

@@ -135,6 +135,10 @@ private:
         for (std::size_t c = 0; usable_ && c < output.layout.count; ++c) {
             channels_seen_[c] = seen_.template of<Node>(output.layout, c);
             usable_ = has_encoding(channels_seen_[c].sums) && has_encoding(channels_seen_[c].outputs);
+            if constexpr (plan.rectified[Node::index]) {
+                math::range& outputs = channels_seen_[c].outputs;
+                outputs = {math::larger(outputs.lower, 0), math::larger(outputs.upper, 0)};
+            }
         }
         if constexpr (Node::index > folded_layers<graph>) {
             if (usable_) {
@@ -146,7 +150,7 @@ private:
     }
 
     [[nodiscard]] constexpr encoded_tensor tensor(std::size_t index) {
-        const bool shares = index > 0 && result_.codec_.outputs_share;
+        const bool shares = index > 0 && result_.codec_.outputs_share && !plan.before_scaling[index];
         return {encodings_ + plan.first_channel[index], shares ? channels{} : plan.layouts[index]};
     }
 

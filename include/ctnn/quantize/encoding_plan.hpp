@@ -3,6 +3,7 @@
 //
 // Inputs and outputs may be in different units. So per-channel encodings begin at the input, for as long as its readers
 // weigh each number on its own, and reach back from the output through every layer that can keep channels apart.
+// The channels that a batch norm reads may differ widely too, so they are kept apart until it has evened them out.
 #pragma once
 
 #include <ctnn/quantize/choose_layer.hpp>
@@ -26,12 +27,14 @@ struct layer_facts {
     bool pads = false;
     bool keeps_encoding = false;
     bool writes_planes = false;
+    bool rectifies = false;
+    channels scaled_channels;
     channels (*output_channels)(const channels&) = nullptr;
 
     template <class Layer>
     static constexpr layer_facts of() {
         return {Layer::takes,          Layer::mixes,         Layer::pads,
-                Layer::keeps_encoding, Layer::writes_planes, Layer::output_channels};
+                Layer::keeps_encoding, Layer::writes_planes, Layer::rectifies, Layer::scaled_channels, Layer::output_channels};
     }
 };
 
@@ -43,7 +46,9 @@ struct encoding_plan<Graph, hana::basic_tuple<Nodes...>> {
     static constexpr std::size_t tensors = Graph::depth + 1;
 
     bool per_channel[tensors]{}; ///< Its layer is the variant `per_channel`.
+    bool before_scaling[tensors]{}; ///< It is so for the sake of its readers, and not of the outputs.
     bool holds_zero[tensors]{};
+    bool rectified[tensors]{}; ///< Nothing that it holds below zero can reach the output.
     channels layouts[tensors];
     std::size_t first_channel[tensors + 1]{}; ///< With the channels of all tensors laid end to end.
     std::size_t most_channels = 1;
@@ -55,14 +60,21 @@ struct encoding_plan<Graph, hana::basic_tuple<Nodes...>> {
              layer_facts::of<typename per_channel_variant<per_tensor_layer<Graph, Nodes>>::type>()}...};
         bool shares[tensors]{};
         bool weighs_each_input = true;
+        for (std::size_t i = 1; i < Graph::depth; ++i) {
+            before_scaling[i] = rectified[i] = true;
+        }
         for (std::size_t i = Graph::depth; i > 0; --i) {
-            per_channel[i] = !shares[i];
+            per_channel[i] = !shares[i] || before_scaling[i];
             const layer_facts& layer = layers[i][per_channel[i] ? 1 : 0];
             for (const std::size_t source : Graph::facts[i].reads) {
                 const bool passes = layer.takes == source_encodings::per_plane
                                         ? layers[source][0].writes_planes
                                         : layer.takes != source_encodings::shared && !layer.mixes;
                 shares[source] = shares[source] || shares[i] || !passes;
+                before_scaling[source] = before_scaling[source] && layer.scaled_channels.count > 1 &&
+                                         !layers[source][1].keeps_encoding &&
+                                         layers[source][1].output_channels({}) == layer.scaled_channels;
+                rectified[source] = rectified[source] && (layer.rectifies || (layer.keeps_encoding && rectified[i]));
                 holds_zero[source] = holds_zero[source] || layer.pads || (layer.keeps_encoding && holds_zero[i]);
                 weighs_each_input = weighs_each_input && (source != 0 || layer.takes == source_encodings::per_number);
             }

@@ -169,6 +169,7 @@ template <class T, class Activation, std::size_t Size, bool PerChannel = false>
 struct integer_activation : integer_layer_defaults {
     using per_channel = integer_activation<T, Activation, Size, Size <= most_separate_tables>;
 
+    static constexpr bool rectifies = only_saturates<Activation> && !changes_nothing<Activation>;
     static constexpr std::size_t lookups = Size;
     static constexpr std::size_t tables = PerChannel ? Size : 1;
     static constexpr auto takes = PerChannel ? source_encodings::as_output : source_encodings::shared;

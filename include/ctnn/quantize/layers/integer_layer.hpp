@@ -46,6 +46,8 @@ struct channels {
     std::size_t stride = 1;
 
     [[nodiscard]] constexpr std::size_t of(std::size_t index) const { return index / stride % count; }
+
+    friend constexpr bool operator==(const channels&, const channels&) = default;
 };
 
 /// The encodings of a tensor. Any source of a layer tells the `meaning` of each of its bytes, as this does.
@@ -143,6 +145,12 @@ struct integer_layer_defaults {
 
     /// Its output has its source's encoding.
     static constexpr bool keeps_encoding = false;
+
+    /// It is a ReLU, so its source need hold nothing below zero.
+    static constexpr bool rectifies = false;
+
+    /// Whatever `takes` says, it can take an encoding for each of these channels of its source.
+    static constexpr channels scaled_channels{};
 
     static constexpr channels output_channels(const channels& /*of_source*/) { return {}; }
 

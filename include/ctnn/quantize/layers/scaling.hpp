@@ -69,6 +69,7 @@ struct integer_scaling : integer_layer_defaults {
     using per_channel = integer_scaling<Size, Length, Stride, true>;
 
     static constexpr auto takes = Size == Length ? source_encodings::per_number : source_encodings::shared;
+    static constexpr channels scaled_channels{Length, Stride};
 
     static constexpr channels output_channels(const channels& /*of_source*/) {
         return {PerChannel ? Length : 1, Stride};
