@@ -28,6 +28,7 @@ option(CTNN_SANITIZE "Build ctnn's own programs with AddressSanitizer and Undefi
 option(CTNN_BUILD_IMPORTER "Build and install ctnn-import (needs CLI11, fmt, libcsv, utf8proc, protobuf and ONNX)" ON)
 
 set(CTNN_ACASXU "$ENV{CTNN_ACASXU}" CACHE PATH "The ACAS Xu benchmark: a folder with instances.csv, onnx/ and vnnlib/")
+set(CTNN_REAL_MODELS "$ENV{CTNN_REAL_MODELS}" CACHE PATH "Published models to test on: a folder for each, and penguins.csv")
 
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)

@@ -23,11 +23,12 @@ function(_ctnn_require_importer)
 endfunction()
 
 # ctnn_import(<target> <file> NAME <name> [CLASSIFY <column> | PREDICT <column>...] [IGNORE <column>...]
+#             [CATEGORICAL <column>...] [MISSING drop|fill]
 #             [DIM <name>=<length>...] [STATE <input>=<output>...] [FIX <input>=<value>...] [OUTPUT <name>...]
 #             [INPUTS <file> OUTPUTS <file>] [DOUBLE] [FLOAT] [OPTIONS <argument>...])
 function(ctnn_import target file)
-    cmake_parse_arguments(PARSE_ARGV 2 arg "DOUBLE;FLOAT" "NAME;CLASSIFY;INPUTS;OUTPUTS"
-        "PREDICT;IGNORE;DIM;STATE;FIX;OUTPUT;OPTIONS")
+    cmake_parse_arguments(PARSE_ARGV 2 arg "DOUBLE;FLOAT" "NAME;CLASSIFY;MISSING;INPUTS;OUTPUTS"
+        "PREDICT;IGNORE;CATEGORICAL;DIM;STATE;FIX;OUTPUT;OPTIONS")
     if(DEFINED arg_UNPARSED_ARGUMENTS)
         message(FATAL_ERROR "ctnn_import: unknown arguments: ${arg_UNPARSED_ARGUMENTS}")
     endif()
@@ -39,6 +40,9 @@ function(ctnn_import target file)
     list(TRANSFORM arg_STATE PREPEND --state=)
     list(TRANSFORM arg_FIX PREPEND --fix=)
     list(TRANSFORM arg_OUTPUT PREPEND --output=)
+    list(TRANSFORM arg_CATEGORICAL PREPEND --categorical=)
+    list(TRANSFORM arg_MISSING PREPEND --missing=)
+    list(APPEND arg_OPTIONS ${arg_CATEGORICAL} ${arg_MISSING})
     if(arg_DOUBLE)
         list(APPEND arg_OPTIONS --double)
     endif()

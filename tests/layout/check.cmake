@@ -29,7 +29,7 @@ endforeach()
 set(operations math/batch.hpp math/map.hpp math/matrix.hpp math/transpose.hpp)
 
 # All that the core takes from the standard library. None of them needs a heap or an operating system.
-set(freestanding array bit concepts cstddef cstdint initializer_list limits numbers span type_traits utility)
+set(freestanding array bit concepts cstddef cstdint initializer_list limits new numbers span type_traits utility)
 
 function(check_include header part included)
     if(included MATCHES "^ctnn/([^/]+)")

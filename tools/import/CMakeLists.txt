@@ -47,11 +47,14 @@ target_include_directories(ctnn_tflite_schema SYSTEM INTERFACE
 set(csv_sources
     csv/cell.cpp
     csv/classes.cpp
+    csv/column_kinds.cpp
     csv/columns.cpp
     csv/data_set.cpp
     csv/decimal_mark.cpp
     csv/delimiter.cpp
     csv/header_row.cpp
+    csv/missing.cpp
+    csv/number_rows.cpp
     csv/records.cpp
     csv/row_numbers.cpp
     csv/table.cpp
@@ -120,6 +123,7 @@ set(tflite_sources
 
 # Everything but the command line, for the tool and its tests to share.
 add_library(ctnn_importer STATIC
+    c_library.cpp
     cpp_literal.cpp
     cpp_name.cpp
     depfile.cpp

@@ -3,6 +3,7 @@
 #include "cpp_name.hpp"
 #include "csv/data_set.hpp"
 #include "csv/limits.hpp"
+#include "csv/number_rows.hpp"
 #include "csv/write_header.hpp"
 #include "depfile.hpp"
 #include "files.hpp"
@@ -18,6 +19,9 @@ namespace fs = std::filesystem;
 
 made_header import_csv(const request& job, notes& remarks) {
     const std::string text = read_file(job.input, csv::most_mebibytes);
+    if (job.csv.plain) {
+        return {csv::as_plain_numbers(text, job.scalar)};
+    }
     return {csv::write_header(csv::read_data_set(text, job.csv, job.scalar, remarks), job.name)};
 }
 
@@ -62,6 +66,30 @@ void check_spares(const std::vector<fs::path>& sources, const fs::path& output, 
     }
 }
 
+struct written_file {
+    fs::path path;
+    std::string_view option;
+    std::string text;
+};
+
+// Every path is checked before the first is written.
+void write_all(const std::vector<written_file>& files, const std::vector<fs::path>& sources) {
+    for (std::size_t i = files.size(); i-- > 0;) {
+        check_spares(sources, files[i].path, files[i].option);
+        for (std::size_t k = 0; k < i; ++k) {
+            if (are_one_file(files[i].path, files[k].path)) {
+                throw refusal("{} and {} name the same file", files[i].option, files[k].option);
+            }
+        }
+        if (const fs::path folder = fs::absolute(files[i].path).parent_path(); !fs::is_directory(folder)) {
+            throw refusal("cannot write {}: there is no such folder", files[i].path.string());
+        }
+    }
+    for (const written_file& file : files) {
+        replace_file(file.path, file.text);
+    }
+}
+
 } // namespace
 
 notes import_file(const request& job) {
@@ -73,18 +101,28 @@ notes import_file(const request& job) {
     if ((to_header == import_csv || to_header == import_claim) && job.onnx != onnx::options{}) {
         throw refusal("--dim, --state, --fix, --output, --float, --inputs and --outputs apply only to a model");
     }
-    notes remarks;
-    auto [header, sources] = to_header(job, remarks);
-    sources.insert(sources.begin(), job.input);
-    check_spares(sources, job.output, "-o");
-    if (!job.depfile.empty()) {
-        check_spares(sources, job.depfile, "--depfile");
-        if (are_one_file(job.depfile, job.output)) {
-            throw refusal("-o and --depfile name the same file");
-        }
-        replace_file(job.depfile, depfile_text(job.output, sources));
+    const bool is_for_c = !job.c_source.empty();
+    if (is_for_c && (to_header == import_csv || to_header == import_claim)) {
+        throw refusal("--c-source applies only to a model");
     }
-    replace_file(job.output, header);
+
+    notes remarks;
+    request for_cpp = job;
+    for_cpp.name = is_for_c ? c_network_name(job.name) : job.name;
+    auto [header, sources, ends] = to_header(for_cpp, remarks);
+    sources.insert(sources.begin(), job.input);
+
+    // The header comes last, so that a build which finds it new finds the others new too.
+    std::vector<written_file> files;
+    if (!job.depfile.empty()) {
+        files.push_back({job.depfile, "--depfile", depfile_text(job.output, sources)});
+    }
+    if (is_for_c) {
+        files.push_back({job.c_source, "--c-source", c_source(job.name, ends, std::move(header))});
+        header = c_header(job.name, ends);
+    }
+    files.push_back({job.output, "-o", std::move(header)});
+    write_all(files, sources);
     return remarks;
 }
 

@@ -20,6 +20,14 @@ void add_csv_options(CLI::App& app, csv::options& csv) {
     app.add_option("--predict", csv.predict, "The columns that hold numbers to predict")->excludes(classify);
     app.add_option("--ignore", csv.ignore, "The columns to leave out");
     app.add_option("--keep", csv.keep, "The columns that are inputs, though they look like row numbers");
+    app.add_option("--categorical", csv.categorical, "The inputs whose cells are words, though some look like numbers");
+    const std::map<std::string, csv::missing_cells> choices{{"drop", csv::missing_cells::drop},
+                                                            {"fill", csv::missing_cells::fill}};
+    app.add_option_function<std::string>(
+           "--missing", [&csv, choices](const std::string& name) { csv.missing = choices.at(name); },
+           "Leave out rows that lack a value, or fill in the median or the commonest word")
+        ->check(CLI::IsMember(choices));
+    app.add_flag("--plain", csv.plain)->group(""); // For ctnn_quantize() alone.
 
     // Marks go by name, since a semicolon or a tab is hard to pass through a shell or CMake.
     const auto add_mark = [&app](const char* flag, std::optional<char>& mark, const char* help,
@@ -64,6 +72,7 @@ int main(int argc, char** argv) {
         app.add_option("file", job.input, "The file to import")->required();
         app.add_option("--name", job.name, "The name of the object that the header defines")->required();
         app.add_option("-o", job.output, "The header to write")->required();
+        app.add_option("--c-source", job.c_source, "Write a model to this C++ file, and make the header one for C");
         app.add_option("--depfile", job.depfile, "Also write a Make rule that names every file that was read");
         app.add_flag_callback("--double", [&job] { job.scalar = scalar_type::float64; }, "Write double, not float");
         add_csv_options(app, job.csv);

@@ -11,6 +11,9 @@ bool is_utf8(std::string_view text);
 // In normal form C, where an accented letter has one spelling.
 std::string composed(std::string_view text);
 
+// Case-folded, and in normal form C.
+std::string case_folded(std::string_view text);
+
 // Case-folded and in compatibility form (NFKD), without accents or invisible characters.
 std::string folded(std::string_view text);
 

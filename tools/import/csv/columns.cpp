@@ -105,6 +105,7 @@ column_roles assign_columns(const table& data, const options& given) {
         }
     }
     std::ranges::transform(given.keep, std::back_inserter(roles.kept), take);
+    std::ranges::transform(given.categorical, std::back_inserter(roles.categorical), take);
     if (roles.inputs.empty()) {
         throw refusal("no column is left as an input");
     }

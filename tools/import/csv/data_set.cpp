@@ -2,9 +2,11 @@
 
 #include "cell.hpp"
 #include "classes.hpp"
+#include "column_kinds.hpp"
 #include "columns.hpp"
 #include "decimal_mark.hpp"
 #include "limits.hpp"
+#include "missing.hpp"
 #include "row_numbers.hpp"
 #include "table.hpp"
 #include "totals.hpp"
@@ -20,54 +22,101 @@ struct number_reader {
     char decimal_mark;
     scalar_type scalar;
 
-    [[nodiscard]] std::vector<double> read(const record& row, const std::vector<std::size_t>& columns) const {
-        std::vector<double> values;
-        values.reserve(columns.size());
-        for (const std::size_t column : columns) {
-            const auto value = to_number(row.cells[column], decimal_mark, scalar);
-            if (!value) {
-                throw refusal("{}: {}", data.place(row, column), fault(row, column));
-            }
-            values.push_back(*value);
+    // The cell is not missing, and the column holds numbers or truths.
+    [[nodiscard]] double read(const record& row, const column& from) const {
+        const std::string& cell = row.cells[from.index];
+        if (from.kind == column::holding::truths) {
+            return truth_in(cell);
         }
-        return values;
+        const auto value = to_number(cell, decimal_mark, scalar);
+        if (!value) {
+            throw refusal("{}: {}", data.place(row, from.index), fault(cell));
+        }
+        return *value;
     }
 
-    [[nodiscard]] std::string fault(const record& row, std::size_t column) const {
-        const std::string& cell = row.cells[column];
-        if (is_number(cell)) {
-            if (cell.find(decimal_mark == '.' ? ',' : '.') != std::string::npos) {
-                return fmt::format("{} is not a number where the decimal mark is '{}'; use one mark throughout, and no "
-                                   "thousands separators",
-                                   excerpt(cell), decimal_mark);
+    [[nodiscard]] std::string fault(const std::string& cell) const {
+        if (cell.find(decimal_mark == '.' ? ',' : '.') != std::string::npos) {
+            return fmt::format("{} is not a number where the decimal mark is '{}'; use one mark throughout, and no "
+                               "thousands separators",
+                               excerpt(cell), decimal_mark);
+        }
+        const bool fits_double = to_number(cell, decimal_mark, scalar_type::float64).has_value();
+        return excerpt(cell) + " is out of range" + (fits_double ? " for float; pass --double" : "");
+    }
+
+    // The lower of two in the middle, so that it is a value of the column.
+    [[nodiscard]] double median(const column& of) const {
+        std::vector<double> values;
+        for (const record& row : data.rows) {
+            if (!of.lacks(row)) {
+                values.push_back(read(row, of));
             }
-            const bool fits_double = to_number(cell, decimal_mark, scalar_type::float64).has_value();
-            return excerpt(cell) + " is out of range" + (fits_double ? " for float; pass --double" : "");
         }
-        const std::string cause = cell.empty() ? "the value is missing" : excerpt(cell) + " is not a number";
-        if (std::ranges::none_of(data.rows, [column](const record& other) { return is_number(other.cells[column]); })) {
-            return fmt::format("{}; to leave this column out, pass --ignore {}", cause, data.option_for(column));
+        if (values.empty()) {
+            throw refusal("column {} has no value in the rows that are left; pass --ignore {}", of.index + 1,
+                          data.option_for(of.index));
         }
-        const bool could_be_a_heading = !data.header_line || std::ranges::none_of(row.cells, is_number);
-        return cause + (could_be_a_heading ? data.advice_if_first(row) : "");
+        const auto middle = values.begin() + ((std::ssize(values) - 1) / 2);
+        std::ranges::nth_element(values, middle);
+        return *middle;
     }
 };
 
-std::vector<std::string> names_of(const table& data, const std::vector<std::size_t>& columns) {
-    std::vector<std::string> names;
-    names.reserve(columns.size());
-    for (const std::size_t column : columns) {
-        names.push_back(data.names[column]);
+// A spreadsheet's sums pass over empty cells.
+void check_for_totals(const number_reader& numbers, const std::vector<column>& numeric) {
+    std::vector<std::vector<double>> rows;
+    for (const record& row : numbers.data.rows) {
+        rows.emplace_back();
+        for (const column& one : numeric) {
+            rows.back().push_back(one.lacks(row) ? 0 : numbers.read(row, one));
+        }
     }
-    return names;
+    check_for_sums(numbers.data, rows);
+}
+
+void check_size(const data_set& result, std::size_t more_columns, std::string_view of_what) {
+    const std::size_t values = result.samples.size() * (result.features.size() + more_columns);
+    if (values > most_values) {
+        throw refusal("with {} {} the header would hold {} numbers, and the limit is {}", more_columns, of_what, values,
+                      most_values);
+    }
+}
+
+void add_numbers(data_set& result, const number_reader& numbers, const column& from, bool as_target) {
+    const table& data = numbers.data;
+    std::optional<double> filling;
+    (as_target ? result.targets : result.features).push_back(data.names[from.index]);
+    for (std::size_t i = 0; i < data.rows.size(); ++i) {
+        const bool lacks = from.lacks(data.rows[i]);
+        filling = lacks && !filling ? numbers.median(from) : filling;
+        (as_target ? result.samples[i].target : result.samples[i].input)
+            .push_back(lacks ? filling.value_or(0) : numbers.read(data.rows[i], from));
+    }
+}
+
+// One input for each word, which is 1 in the rows that have it.
+void add_words(data_set& result, const table& data, const column& from) {
+    const vocabulary known(data, from);
+    if (known.words().empty()) {
+        throw refusal("column {} has no value in the rows that are left; pass --ignore {}", from.index + 1,
+                      data.option_for(from.index));
+    }
+    check_size(result, known.words().size(), "words");
+    const std::size_t first = result.features.size();
+    for (const std::string& word : known.words()) {
+        result.features.push_back(data.names[from.index] + '=' + word);
+    }
+    for (std::size_t i = 0; i < data.rows.size(); ++i) {
+        const record& row = data.rows[i];
+        result.samples[i].input.resize(result.features.size());
+        result.samples[i]
+            .input[first + (from.lacks(row) ? known.commonest() : known.number_of(row.cells[from.index]))] = 1;
+    }
 }
 
 void add_one_hot_targets(data_set& result, const classes& labels) {
-    const std::size_t values = result.samples.size() * (result.features.size() + labels.names.size());
-    if (values > most_values) {
-        throw refusal("with {} classes the header would hold {} numbers, and the limit is {}", labels.names.size(),
-                      values, most_values);
-    }
+    check_size(result, labels.names.size(), "classes");
     result.is_one_hot = true;
     result.targets = labels.names;
     for (std::size_t row = 0; row < result.samples.size(); ++row) {
@@ -83,29 +132,57 @@ data_set read_data_set(std::string_view text, const options& given, scalar_type 
         throw refusal("line {}: a zero byte is not text; save the file as CSV in UTF-8",
                       std::ranges::count(text.substr(0, zero), '\n') + 1);
     }
-    const table data = read_table(text, given, remarks);
+    table data = read_table(text, given, remarks);
     const column_roles roles = assign_columns(data, given);
-    const auto predicted = given.classify ? std::vector<std::size_t>{} : roles.targets;
     if (!given.keep_totals) {
         check_for_captions(data, given.classify ? std::optional(roles.targets[0]) : std::nullopt);
     }
 
-    std::vector<std::size_t> numeric = roles.inputs;
-    numeric.insert(numeric.end(), predicted.begin(), predicted.end());
-    const number_reader numbers{data, given.decimal_mark ? *given.decimal_mark : find_decimal_mark(data, numeric),
-                                scalar};
+    // The inputs, and then what is predicted.
+    std::vector<column> columns;
+    columns.reserve(data.names.size());
+    for (const std::size_t index : roles.inputs) {
+        columns.push_back(input_column(data, index, std::ranges::count(roles.categorical, index) != 0, given));
+    }
+    for (const std::size_t index : given.classify ? std::vector<std::size_t>{} : roles.targets) {
+        columns.push_back(predicted_column(data, index));
+    }
+
+    std::vector<column> numeric;
+    std::vector<std::size_t> numeric_indices;
+    std::vector<needed_column> needed;
+    for (const column& one : columns) {
+        if (one.kind == column::holding::numbers) {
+            numeric.push_back(one);
+            numeric_indices.push_back(one.index);
+        }
+        needed.push_back(
+            {one.index, needed.size() >= roles.inputs.size(), [&one](const record& row) { return one.lacks(row); }});
+    }
+    if (given.classify) {
+        const std::size_t index = roles.targets[0];
+        needed.push_back({index, true, [index, none = missing_classes(data, index, given)](const record& row) {
+                              return none.contains(row.cells[index]);
+                          }});
+    }
+    const number_reader numbers{
+        data, given.decimal_mark ? *given.decimal_mark : find_decimal_mark(data, numeric_indices), scalar};
+    if (!given.keep_totals) {
+        check_for_totals(numbers, numeric);
+    }
+    check_for_row_numbers(data, roles);
+    settle_missing_cells(data, needed, given.missing, remarks);
 
     data_set result;
     result.scalar = scalar;
-    result.features = names_of(data, roles.inputs);
-    result.targets = names_of(data, predicted);
-    for (const record& row : data.rows) {
-        result.samples.push_back({numbers.read(row, roles.inputs), numbers.read(row, predicted)});
+    result.samples.resize(data.rows.size());
+    for (std::size_t i = 0; i < columns.size(); ++i) {
+        if (columns[i].kind == column::holding::words) {
+            add_words(result, data, columns[i]);
+        } else {
+            add_numbers(result, numbers, columns[i], i >= roles.inputs.size());
+        }
     }
-    if (!given.keep_totals) {
-        check_for_sums(data, result.samples);
-    }
-    check_for_row_numbers(data, roles);
     if (given.classify) {
         add_one_hot_targets(result, read_classes(data, roles.targets[0], given, remarks));
     }

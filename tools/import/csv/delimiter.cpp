@@ -4,7 +4,7 @@
 #include "records.hpp"
 
 #include <algorithm>
-#include <utility>
+#include <array>
 
 namespace ctnn::importer::csv {
 namespace {
@@ -17,20 +17,20 @@ bool has_lone_quote(const std::string& cell) { return std::ranges::count(cell, '
 char find_delimiter(std::string_view text, std::size_t skip, std::string_view candidates, std::size_t most_cells) {
     constexpr std::size_t sampled_rows = 100;
     char best = ',';
-    std::pair<std::ptrdiff_t, std::ptrdiff_t> best_score;
+    std::array<std::ptrdiff_t, 3> best_score{};
     for (const char delimiter : candidates) {
         std::ptrdiff_t numbers = 0;
         std::ptrdiff_t numbers_in_sound_rows = 0;
-        bool cuts_any_row = false;
+        std::ptrdiff_t rows_cut = 0;
         for (const record& row : parse_records(text, delimiter, skip, sampled_rows, most_cells).records) {
             if (row.cells.size() > 1) {
                 const std::ptrdiff_t count = std::ranges::count_if(row.cells, is_number);
-                cuts_any_row = true;
+                ++rows_cut;
                 numbers += count;
                 numbers_in_sound_rows += std::ranges::any_of(row.cells, has_lone_quote) ? 0 : count;
             }
         }
-        const std::pair score(numbers_in_sound_rows, cuts_any_row ? numbers + 1 : 0);
+        const std::array score{numbers_in_sound_rows, numbers, numbers == 0 ? rows_cut : 0};
         if (score > best_score) {
             best = delimiter;
             best_score = score;

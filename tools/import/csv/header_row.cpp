@@ -21,10 +21,10 @@ bool could_be_title(const record& row, std::size_t width) {
     return numbers == 0 || (row.used_width() < width && 2 * numbers <= filled);
 }
 
-// True of a class, and not of a column's name.
+// True of a class, and not of a column's name. Where there are numbers, a row without any may be the header again.
 bool recurs_in_data(const std::string& text, std::size_t column, std::span<const record> below) {
     return std::ranges::any_of(below, [&](const record& row) {
-        return column < row.cells.size() && row.cells[column] == text && has_number(row);
+        return column < row.cells.size() && row.cells[column] == text && (has_number(row) || !has_number(below.back()));
     });
 }
 

@@ -87,7 +87,7 @@ bool numbers_the_rows(const table& data, const column_roles& roles, std::size_t 
 
 void check_for_row_numbers(const table& data, const column_roles& roles) {
     for (const std::size_t column : roles.inputs) {
-        if (std::ranges::count(roles.kept, column) != 0) {
+        if (std::ranges::count(roles.kept, column) + std::ranges::count(roles.categorical, column) != 0) {
             continue;
         }
         // Data frames leave their index without a name.

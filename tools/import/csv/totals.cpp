@@ -2,6 +2,7 @@
 
 #include "cell.hpp"
 #include "is_one_of.hpp"
+#include "refusal.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -24,17 +25,10 @@ bool mentions_total(const record& row) {
     });
 }
 
-std::vector<double> numbers_of(const sample& row) {
-    std::vector<double> numbers = row.input;
-    numbers.insert(numbers.end(), row.target.begin(), row.target.end());
-    return numbers;
-}
-
 // The sum of each column over some rows.
 class column_sums {
 public:
-    void add(const sample& row) {
-        const std::vector<double> numbers = numbers_of(row);
+    void add(const std::vector<double>& numbers) {
         columns_.resize(numbers.size());
         for (std::size_t i = 0; i < numbers.size(); ++i) {
             columns_[i].sum += numbers[i];
@@ -45,8 +39,9 @@ public:
 
     // A few small numbers may add up by chance, as in 1, 2, 3 or a truth table. So a row needs more evidence where
     // totals are less usual, and hardly any if it has a caption.
-    [[nodiscard]] bool are_repeated_by(const sample& row, const record& text, bool is_first_or_last) const {
-        const std::size_t agreeing = columns_that_agree(numbers_of(row));
+    [[nodiscard]] bool are_repeated_by(const std::vector<double>& row, const record& text,
+                                       bool is_first_or_last) const {
+        const std::size_t agreeing = columns_that_agree(row);
         const bool is_beyond_chance = rows_ >= (is_first_or_last ? 3 : 10) && agreeing * rows_ >= 6;
         return agreeing > 0 && (is_beyond_chance || mentions_total(text));
     }
@@ -103,7 +98,7 @@ void check_for_captions(const table& data, std::optional<std::size_t> class_colu
     }
 }
 
-void check_for_sums(const table& data, std::span<const sample> samples) {
+void check_for_sums(const table& data, std::span<const std::vector<double>> samples) {
     const auto check = [&](const column_sums& sums, std::size_t index, const char* side) {
         if (sums.are_repeated_by(samples[index], data.rows[index], index == 0 || index + 1 == samples.size())) {
             throw refusal("line {}: this row holds the totals of the rows {} it; {}", data.rows[index].line, side,

@@ -1,12 +1,12 @@
 // Rows of totals, which spreadsheets put among the data and which would each become one huge sample.
 #pragma once
 
-#include "data_set.hpp"
 #include "table.hpp"
 
 #include <cstddef>
 #include <optional>
 #include <span>
+#include <vector>
 
 namespace ctnn::importer::csv {
 
@@ -14,6 +14,6 @@ namespace ctnn::importer::csv {
 void check_for_captions(const table& data, std::optional<std::size_t> class_column);
 
 // Refuses a row whose numbers are the sums of the rows above it or, at the top, of those below.
-void check_for_sums(const table& data, std::span<const sample> samples);
+void check_for_sums(const table& data, std::span<const std::vector<double>> samples);
 
 } // namespace ctnn::importer::csv

@@ -75,6 +75,15 @@ std::string constants_text(const integer_layer& unit, bool dense_per_tensor) {
     return list.text();
 }
 
+std::vector<model_ends::encoded_part> parts_of(const std::vector<encoded_port>& ports) {
+    std::vector<model_ends::encoded_part> parts;
+    parts.reserve(ports.size());
+    for (const auto& [size, code] : ports) {
+        parts.push_back({size, code.scale, code.zero});
+    }
+    return parts;
+}
+
 } // namespace
 
 network tidied(network net) {
@@ -137,7 +146,9 @@ onnx::definition definition_of(const network& net) {
         .scalar = scalar_type::float32,
         .effort = onnx::call_effort({net.layers.begin(), net.layers.end()}, true),
         .one_level =
-            std::ranges::max(net.outputs, {}, [](const encoded_port& port) { return port.code.scale; }).code.scale};
+            std::ranges::max(net.outputs, {}, [](const encoded_port& port) { return port.code.scale; }).code.scale,
+        .input_parts = parts_of(net.inputs),
+        .output_parts = parts_of(net.outputs)};
 }
 
 } // namespace ctnn::importer::int8

@@ -81,8 +81,8 @@ double usual_tolerance(const definition& object, file_format format, scalar_type
     return (original == scalar_type::float32 ? 1e-4 : 1e-12) + (is_exact ? 0 : object.one_level);
 }
 
-std::string header_text(const model& source, const faults& found, const request& job, bool may_be_int8,
-                        notes& remarks) {
+void write_text(made_header& header, const model& source, const faults& found, const request& job, bool may_be_int8,
+                notes& remarks) {
     const bool wants_double = job.scalar == scalar_type::float64;
     faults all = found;
     const scalar_type original = precision_of(source, wants_double, all);
@@ -100,14 +100,24 @@ std::string header_text(const model& source, const faults& found, const request&
     const definition object = int8::is_quantized(net, output.layer)
                                   ? int8_definition(whole, output, job.onnx, source.format, remarks)
                                   : float_definition(fused_layers(net, output.layer), net.scalar);
-    return network_text({.object = object,
-                         .inputs = inputs,
-                         .outputs = output.ports,
-                         .state = state,
-                         .labels = labels,
-                         .checks = read_samples(job.onnx, total_size(inputs), total_size(output.ports), original,
-                                                usual_tolerance(object, source.format, original))},
-                        job.name, remarks);
+    header.ends = {.scalar = object.scalar,
+                   .input_size = total_size(inputs),
+                   .output_size = total_size(output.ports),
+                   .has_state = !state.empty(),
+                   .input_parts = object.input_parts,
+                   .output_parts = object.output_parts};
+    for (const state_pair& carried : state) {
+        header.ends.input_size -= size_of(carried.input.dims);
+        header.ends.output_size -= size_of(carried.output.dims);
+    }
+    header.text = network_text({.object = object,
+                                .inputs = inputs,
+                                .outputs = output.ports,
+                                .state = state,
+                                .labels = labels,
+                                .checks = read_samples(job.onnx, total_size(inputs), total_size(output.ports), original,
+                                                       usual_tolerance(object, source.format, original))},
+                               job.name, remarks);
 }
 
 } // namespace
@@ -126,7 +136,7 @@ made_header header_for(model source, faults& found, const request& job, notes& r
     made_header header{"", {source.external_files.begin(), source.external_files.end()}};
     try {
         notes all = remarks;
-        header.text = header_text(source, found, job, !job.onnx.stays_float, all);
+        write_text(header, source, found, job, !job.onnx.stays_float, all);
         remarks = all;
     } catch (const int8::no_int8_form& cause) {
         // ONNX defines its quantised models by floating point, but a TFLite model's bytes would change.
@@ -135,7 +145,7 @@ made_header header_for(model source, faults& found, const request& job, notes& r
         }
         remarks.push_back(
             fmt::format("the network computes in float, and rounds where the model does, since {}", cause.what()));
-        header.text = header_text(source, found, job, false, remarks);
+        write_text(header, source, found, job, false, remarks);
     }
     if (!job.onnx.inputs.empty()) {
         header.further_sources.insert(header.further_sources.end(), {job.onnx.inputs, job.onnx.outputs});

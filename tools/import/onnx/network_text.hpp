@@ -1,6 +1,7 @@
 // An imported network as a header: its topology, its weights, its labels, and then its checks.
 #pragma once
 
+#include "c_library.hpp"
 #include "interface.hpp"
 #include "samples.hpp"
 
@@ -18,6 +19,7 @@ struct definition {
     scalar_type scalar;
     std::int64_t effort;  // of one call, for the compiler
     double one_level = 0; // of an int8 network's outputs
+    std::vector<model_ends::encoded_part> input_parts{}, output_parts{};
 };
 
 // `ctnn::basic_network<...>`
