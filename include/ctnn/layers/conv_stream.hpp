@@ -23,7 +23,7 @@ struct conv_stream {
         using parameters = weights_and_biases<T, Filters, window::inputs>;
         static constexpr std::size_t multiply_adds = Filters * window::inputs;
 
-        using state_type = math::past_steps<T, In.size(), Taps, Dilation>;
+        using state_type = math::detail::past_steps<T, In.size(), Taps, Dilation>;
         static constexpr std::size_t state_size = (Taps - 1) * Dilation * In.size();
 
         struct scratch_space {
@@ -65,7 +65,7 @@ struct conv_stream {
 
         template <std::size_t Steps>
         struct [[gnu::may_alias]] block_space {
-            T laid_out[math::room_for_taps(In.size(), Taps, Dilation, Steps)];
+            T laid_out[math::detail::room_for_taps(In.size(), Taps, Dilation, Steps)];
             const T* taps[Taps];
         };
 

@@ -71,6 +71,7 @@ struct timing {
     bool copies = false;        ///< The steps that it keeps are passed on as they are.
     bool changes_rate = false;  ///< Why `axis` is 0, if it gives fewer or more steps than it takes.
     double padding = 0;         ///< What a layer that `copies` puts before the first step, in place of zeros.
+    bool repeats_first = false; ///< Or it puts copies of the first step there.
 };
 
 /// For a layer that treats the steps alike, along any axis but the one that it works on.

@@ -55,7 +55,7 @@ struct over_past_steps {
         using parameters = typename inner::parameters;
         static constexpr std::size_t multiply_adds = inner::multiply_adds;
 
-        using state_type = math::past_steps<T, In.size(), Taps, Dilation>;
+        using state_type = math::detail::past_steps<T, In.size(), Taps, Dilation>;
         static constexpr std::size_t state_size = state_type::length;
 
         struct scratch_space {

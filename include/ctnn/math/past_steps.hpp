@@ -6,7 +6,7 @@
 
 #include <cstddef>
 
-namespace ctnn::math::inline CTNN_TARGET {
+namespace ctnn::math::inline CTNN_TARGET::detail {
 
 /// The two stretches must not overlap.
 template <class T>
@@ -20,8 +20,6 @@ template <class T>
     }
 }
 
-namespace detail {
-
 /// A ring by its sizes, all in numbers, so that one copy of the code for blocks serves every window.
 template <class T>
 struct ring_view {
@@ -33,8 +31,8 @@ struct ring_view {
 
     void read(T* to, std::size_t first, std::size_t count) const {
         const std::size_t before_end = count < length - first ? count : length - first;
-        math::copy_numbers(to, numbers + first, before_end);
-        math::copy_numbers(to + before_end, numbers, count - before_end);
+        detail::copy_numbers(to, numbers + first, before_end);
+        detail::copy_numbers(to + before_end, numbers, count - before_end);
     }
 
     /// Points each of `older` taps, which lie `apart`, at `count` numbers in one piece.
@@ -43,7 +41,7 @@ struct ring_view {
         const bool overlap = apart < count;
         if (overlap) { // The taps reach into the block, so it is laid out behind the past.
             read(room, oldest, length);
-            math::copy_numbers(room + length, x, count - apart);
+            detail::copy_numbers(room + length, x, count - apart);
         }
         for (std::size_t tap = 0; tap < older; ++tap) {
             const std::size_t first = wrapped(oldest + (tap * apart));
@@ -58,17 +56,15 @@ struct ring_view {
     /// Returns the new place of the oldest number.
     [[gnu::noinline]] std::size_t write(const T* x, std::size_t count) const {
         if (count >= length) {
-            math::copy_numbers(numbers, x + (count - length), length);
+            detail::copy_numbers(numbers, x + (count - length), length);
             return 0;
         }
         const std::size_t before_end = count < length - oldest ? count : length - oldest;
-        math::copy_numbers(numbers + oldest, x, before_end);
-        math::copy_numbers(numbers, x + before_end, count - before_end);
+        detail::copy_numbers(numbers + oldest, x, before_end);
+        detail::copy_numbers(numbers, x + before_end, count - before_end);
         return wrapped(oldest + count);
     }
 };
-
-} // namespace detail
 
 /// The numbers of scratch that `find_taps` needs for a block of at most `steps`.
 constexpr std::size_t room_for_taps(std::size_t size, std::size_t taps, std::size_t dilation, std::size_t steps) {
@@ -82,7 +78,7 @@ struct past_steps {
     static constexpr std::size_t length = (Taps - 1) * apart;
 
     /// Steps that fill whole vectors do not straddle cache lines.
-    alignas(Size * sizeof(T) % 32 == 0 && detail::widest_register_bytes > 0 ? 64 : alignof(T)) T ring[length]{};
+    alignas(Size * sizeof(T) % 32 == 0 && widest_register_bytes > 0 ? 64 : alignof(T)) T ring[length]{};
     std::size_t oldest = 0;
 
     /// The step under one tap, if the present step is `x`.
@@ -110,19 +106,17 @@ struct past_steps {
     }
 
     [[gnu::always_inline]] constexpr void push(const T* x) {
-        math::copy_numbers(ring + oldest, x, Size);
+        detail::copy_numbers(ring + oldest, x, Size);
         oldest = oldest + Size == length ? 0 : oldest + Size;
     }
 
     /// The same for a block: each tap then points at as many steps as `x` has.
     void find_taps(const T* (&taps)[Taps], const T* x, std::size_t steps, T* room) {
-        detail::ring_view<T>{ring, length, oldest}.find_taps(taps, Taps - 1, apart, x, steps * Size, room);
+        ring_view<T>{ring, length, oldest}.find_taps(taps, Taps - 1, apart, x, steps * Size, room);
         taps[Taps - 1] = x;
     }
 
-    void push(const T* x, std::size_t steps) {
-        oldest = detail::ring_view<T>{ring, length, oldest}.write(x, steps * Size);
-    }
+    void push(const T* x, std::size_t steps) { oldest = ring_view<T>{ring, length, oldest}.write(x, steps * Size); }
 };
 
-} // namespace ctnn::math::inline CTNN_TARGET
+} // namespace ctnn::math::inline CTNN_TARGET::detail

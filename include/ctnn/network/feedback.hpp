@@ -93,7 +93,7 @@ private:
     CTNN_PER_TARGET constexpr auto step(const auto& input, auto&... memory) {
         detail::for_each_open_run(model_type::state, &carried::input, network_type::input_size,
                                   [&](std::size_t place, std::size_t open, std::size_t count) {
-                                      math::copy_numbers(inputs_.data() + place, input.data() + open, count);
+                                      math::detail::copy_numbers(inputs_.data() + place, input.data() + open, count);
                                   });
         const auto run = [&](auto&... room) {
             detail::forward_pass<graph>::call_into(
@@ -105,12 +105,12 @@ private:
             spare_.lend(run);
         }
         for (const carried& part : model_type::state) {
-            math::copy_numbers(inputs_.data() + part.input, outputs_.data() + part.output, part.size);
+            math::detail::copy_numbers(inputs_.data() + part.input, outputs_.data() + part.output, part.size);
         }
         typename stream::output_type output{};
         detail::for_each_open_run(model_type::state, &carried::output, network_type::output_size,
                                   [&](std::size_t place, std::size_t open, std::size_t count) {
-                                      math::copy_numbers(output.data() + open, outputs_.data() + place, count);
+                                      math::detail::copy_numbers(output.data() + open, outputs_.data() + place, count);
                                   });
         return output;
     }

@@ -31,11 +31,11 @@ struct passed_on {
         static constexpr tensor_shape output = Shape;
         static constexpr void forward(const auto& /*table*/, auto& y, const auto& x) { y = x; }
 
-        using state_type = math::past_steps<T, Shape.size(), 2, Delay>;
+        using state_type = math::detail::past_steps<T, Shape.size(), 2, Delay>;
         static constexpr std::size_t state_size = Delay * Shape.size();
 
         static constexpr void resume(const auto& /*table*/, auto& past, auto& y, const auto& x) {
-            math::copy_numbers(y.at, past.under(0, x.at), Shape.size());
+            math::detail::copy_numbers(y.at, past.under(0, x.at), Shape.size());
             past.push(x.at);
         }
     };

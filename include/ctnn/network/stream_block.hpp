@@ -96,9 +96,10 @@ public:
         using last = typename graph::last::result;
         for (std::size_t done = 0; done < steps;) {
             const std::size_t count = before_next_event(all, steps - done < most_steps ? steps - done : most_steps);
-            math::copy_numbers(numbers_of<first>(workspace), inputs + (done * first::size), count * first::size);
+            math::detail::copy_numbers(numbers_of<first>(workspace), inputs + (done * first::size),
+                                       count * first::size);
             meta::walk<run_on_block, typename graph::nodes>::run(tables, all, workspace, count);
-            math::copy_numbers(outputs + (done * last::size), numbers_of<last>(workspace), count * last::size);
+            math::detail::copy_numbers(outputs + (done * last::size), numbers_of<last>(workspace), count * last::size);
             all.count(count);
             done += count;
         }
@@ -161,7 +162,7 @@ private:
                     return;
                 }
                 const tensors_at first_step{workspace, 0};
-                Layers::template resuming<Node>::restart_if_due(first_step, all);
+                Layers::template resuming<Node>::begin_if_due(first_step, all);
                 compute(tables, all, workspace, y, numbers_of<First>(workspace), steps);
             }
         }

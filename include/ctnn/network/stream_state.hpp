@@ -44,6 +44,9 @@ struct stream_layers {
     template <class Node>
     static constexpr bool restarts = carries_state<Node> && Node::reads.size() > 1 && concepts::restarts<Node>;
 
+    template <class Node>
+    static constexpr bool repeats_first = carries_state<Node> && time.roles[Node::index].repeats_first;
+
     /// For how many steps a layer gives its padding, or zeros, and leaves its state alone.
     template <class Node>
     static constexpr std::size_t wait =
@@ -59,7 +62,8 @@ struct stream_layers {
     /// The time at which the clock stops.
     static constexpr std::size_t settled = hana::unpack(typename graph::nodes{}, []<class... Node>(Node... /*nodes*/) {
         std::size_t latest = 0;
-        for (const std::size_t after : {std::size_t{0}, wait<Node> + (restarts<Node> ? 1 : 0)...}) {
+        for (const std::size_t after :
+             {std::size_t{0}, wait<Node> + (restarts<Node> || repeats_first<Node> ? 1 : 0)...}) {
             latest = after > latest ? after : latest;
         }
         return latest;
@@ -131,16 +135,21 @@ struct stream_layers {
                                 padding_of<Node>)) {
                     return;
                 }
-                restart_if_due(tensors, all);
+                begin_if_due(tensors, all);
                 take_step(tables, tensors, all);
             }
         }
 
-        [[gnu::always_inline]] static constexpr void restart_if_due([[maybe_unused]] auto& tensors,
-                                                                    [[maybe_unused]] state& all) {
+        [[gnu::always_inline]] static constexpr void begin_if_due([[maybe_unused]] auto& tensors,
+                                                                  [[maybe_unused]] state& all) {
             if constexpr (restarts<Node>) {
                 if (all.clock == wait<Node>) {
                     layer::restart(static_cast<state_slot<Node>&>(all).value, tensors.template at<More>()...);
+                }
+            } else if constexpr (repeats_first<Node>) {
+                if (all.clock == wait<Node>) {
+                    const auto& x = tensors.template at<First>();
+                    static_cast<state_slot<Node>&>(all).value.fill([&](std::size_t i) { return x.at[i]; });
                 }
             }
         }

@@ -47,6 +47,21 @@ constexpr evidence evidence_for(const timeline<Count>& line, const tensor_shape&
     return !has_steps ? evidence::none : line.delays || line.is_primed ? evidence::delays : evidence::has_steps;
 }
 
+/// The first layer that reverses a sequence of one step, or 0. That moves nothing, and only says which way time runs.
+template <std::size_t Count>
+constexpr std::size_t lone_reversal(const std::array<node_facts, Count>& nodes,
+                                    const std::array<time_facts, Count>& said) {
+    for (std::size_t i = 1; i < Count; ++i) {
+        const tensor_shape& shape = nodes[i].shape;
+        if (said[i].only_moves && !said[i].reshapes && shape == nodes[nodes[i].reads[0]].shape && shape.rank > 1 &&
+            shape.along(0) == 1 && said[i].along(shape, -static_cast<int>(shape.rank)).axis == 0 &&
+            said[i].along(shape, -1).axis != 0) {
+            return i;
+        }
+    }
+    return 0;
+}
+
 template <std::size_t Count>
 constexpr timeline<Count> find_time(const std::array<node_facts, Count>& nodes,
                                     const std::array<time_facts, Count>& said) {
@@ -77,6 +92,9 @@ constexpr timeline<Count> find_time(const std::array<node_facts, Count>& nodes,
     if (rival != 0) {
         best.complaint = meta::require(false, "axes ", input.position(best.tensors[0].axis), " and ",
                                        input.position(rival), " could both be time, so this network cannot stream");
+    }
+    if (const std::size_t layer = lone_reversal(nodes, said); layer != 0) {
+        best.complaint = meta::require(false, "layer ", layer, " looks ahead in time, so this network cannot stream");
     }
     return best;
 }

@@ -27,6 +27,7 @@ struct in_time {
     int axis = 0;
     std::ptrdiff_t first = 0;    ///< When its first step is complete. Padding comes before the input's step 0.
     std::size_t zeros = 0;       ///< How many steps from that one on are padding.
+    std::size_t repeated_by = 0; ///< The layer that made those copies of the first step, if one did.
     std::size_t ahead = 0;       ///< Steps at its end that the next input would change.
     std::size_t looks_ahead = 0; ///< The first layer that added such a step, or flattened a sequence.
     tensor_shape step{};         ///< The shape of what a stream holds.
@@ -40,6 +41,7 @@ struct role_in_time {
     std::size_t delay = 0; ///< so many steps later,
     bool pads = false;     ///< and perhaps after steps that are all `padding`.
     double padding = 0;
+    bool repeats_first = false; ///< Its past begins as copies of its first input.
 };
 
 /// What a node says of time, as a value.
@@ -102,6 +104,12 @@ struct timeline {
         const in_time& output = tensors[Count - 1];
         require(output.is != end_to_end || (remembers && nodes[Count - 1].reads.size() > 1), output.looks_ahead);
         require_causal(output, Count - 1);
+        for (const in_time& tensor : tensors) {
+            if (is_primed && tensor.repeated_by != 0 && refused_at == 0) {
+                require(false, tensor.repeated_by);
+                refused_at = Count - 1; // It has come further than any other axis.
+            }
+        }
     }
 
     /// With the whole input as one step. That is safe unless the input looks like a sequence that nothing remembers.
@@ -208,7 +216,7 @@ private:
         return found;
     }
 
-    /// Whether a layer makes more steps of a lone one by other means than padding, as one that repeats the edge does.
+    /// Whether a layer makes more steps of a lone one by other means than padding, as a join does.
     static constexpr bool lengthens(std::size_t i, const all_nodes& nodes, const time_facts& said,
                                     const tensor_shape& shape) {
         bool found = false;
@@ -234,6 +242,15 @@ private:
             require_causal(tensors[source], i);
             out.step.extent[0] += tensors[source].step.size();
         }
+    }
+
+    /// Padding that repeats the first step cannot be primed, so it must go straight into the past of a window.
+    constexpr void follow_copies(std::size_t i, const in_time& in, const timing& step, const time_facts& said) {
+        const bool reads_copies = in.zeros > 0 && in.repeated_by != 0;
+        require(!(reads_copies && (step.zeros_before > 0 || said.has_state)) && !(step.repeats_first && in.zeros > 0),
+                i);
+        roles[i].repeats_first = reads_copies && (step.span > 1 || roles[i].delay > 0);
+        tensors[i].repeated_by = step.repeats_first ? i : reads_copies ? in.repeated_by : 0;
     }
 
     constexpr void take_steps(std::size_t i, const all_nodes& nodes, const time_facts& said, std::size_t timed,
@@ -281,6 +298,7 @@ private:
         remembers = remembers || said.has_state || step.span > 1;
         delays = delays || delay > 0;
         roles[i] = {axis, true, step.copies, delay, pads, step.padding};
+        follow_copies(i, in, step, said);
 
         if (step.ends_sequence) {
             require_causal(out, i);

@@ -3,6 +3,7 @@
 // the newest step of the whole.
 #pragma once
 
+#include <ctnn/kernels/int8_step.hpp>
 #include <ctnn/layers/window_stream.hpp>
 #include <ctnn/math/past_steps.hpp>
 #include <ctnn/quantize/choose_layer.hpp>
@@ -12,6 +13,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
+#include <utility>
 
 namespace ctnn::detail::inline CTNN_TARGET::int8 {
 
@@ -56,7 +58,7 @@ struct sizes_on_taps {
     static constexpr geometry::axis slid = Sizes::window.axes[time - 1];
     static constexpr tensor_shape input = Sizes::input.with(Axis, slid.size);
     static constexpr sliding window = over_taps(Sizes::window, time, Sizes::options.ceil);
-    using past = math::past_steps<byte, input.size() / slid.size, slid.size, slid.dilation>;
+    using past = math::detail::past_steps<byte, input.size() / slid.size, slid.size, slid.dilation>;
 
     /// Calls `run` with the steps under the taps, of which `x` is the newest.
     static constexpr void on_window(const auto& run, const byte* x, auto&... earlier) {
@@ -103,9 +105,10 @@ public:
 
     static auto past_type() {
         if constexpr (slides) {
-            return std::type_identity<typename sizes_on_taps<decltype(window_of(whole_layer{})), role.axis>::past>{};
+            return std::type_identity<
+                typename sizes_on_taps<decltype(window_of(std::declval<whole_layer>())), role.axis>::past>{};
         } else {
-            return std::type_identity<math::past_steps<byte, size, 2, role.delay>>{};
+            return std::type_identity<math::detail::past_steps<byte, size, 2, role.delay>>{};
         }
     }
 
@@ -128,6 +131,12 @@ public:
                               Past&... past) {
         if constexpr (role.copies || std::is_same_v<whole_layer, folded_layer>) {
             pass_on(layer, y, x[0], past...);
+        } else if constexpr (convolves_time_alone()) {
+            constexpr std::size_t channels = decltype(window_of(layer))::input.along(0);
+            const auto tap = [&](std::size_t k) { return under(k, x[0], past...); };
+            kernels::int8_convolve_step<channels>(y, layer.all.weights, layer.all.to_bytes, tap);
+            layer.all.activation.template apply<size, 1>(y, y);
+            (past.push(x[0]), ...);
         } else if constexpr (slides) {
             using on_taps = sizes_on_taps<decltype(window_of(layer)), role.axis>;
             on_taps::on_window([&](const byte* taps) { slide<on_taps>(layer, y, taps); }, x[0], past...);
@@ -143,14 +152,23 @@ public:
     }
 
 private:
+    static constexpr const byte* under(std::size_t /*tap*/, const byte* x) { return x; }
+    static constexpr const byte* under(std::size_t tap, const byte* x, const auto& past) { return past.under(tap, x); }
+
+    static constexpr bool convolves_time_alone() {
+        if constexpr (slides && concepts::has_form<whole_node, forms::convolution>) {
+            using conv = decltype(window_of(std::declval<whole_layer>()));
+            return conv::input.rank == 2 && (conv::groups == 1 || definitions::depthwise<conv>);
+        } else {
+            return false;
+        }
+    }
+
     static constexpr void pass_on([[maybe_unused]] const whole_layer& layer, byte* y, const byte* x, auto&... past) {
-        const byte* given = x;
-        ((given = past.under(0, x)), ...);
-        math::copy_numbers(y, given, size);
+        math::detail::copy_numbers(y, under(0, x, past...), size);
         (past.push(x), ...);
-        if constexpr (requires {
-                          layer.recoded;
-                      }) { // A padding may need another encoding, to have a byte for its value.
+        // A padding may need another encoding, to have a byte for its value.
+        if constexpr (requires { layer.recoded; }) {
             for (std::size_t i = 0; i < size; ++i) {
                 y[i] = layer.recoded(y[i], 0);
             }

@@ -99,7 +99,7 @@ private:
     /// What a tensor holds before its first step: the byte of the layer that padded it.
     template <std::size_t Tensor>
     static constexpr byte padding_of([[maybe_unused]] const auto& integers) {
-        if constexpr (floats::time.roles[Tensor].pads) {
+        if constexpr (floats::time.roles[Tensor].pads && floats::time.tensors[Tensor].repeated_by == 0) {
             return layer_of<Tensor>(integers).constant;
         } else if constexpr (floats::time.tensors[Tensor].zeros > 0) {
             return padding_of<whole::facts[Tensor].reads[0]>(integers);
@@ -133,8 +133,11 @@ private:
                     return;
                 }
                 if constexpr (carries_past<Node>) {
-                    steps_of<Node>::run(layer, y, {at.template of<Source::index>()...},
-                                        static_cast<past_slot<Node>&>(all).past);
+                    auto& past = static_cast<past_slot<Node>&>(all).past;
+                    if (floats::template repeats_first<Node> && all.clock == floats::template wait<Node>) {
+                        past.fill([&](std::size_t i) { return at.template of<Node::reads[0]>()[i]; });
+                    }
+                    steps_of<Node>::run(layer, y, {at.template of<Source::index>()...}, past);
                 } else {
                     steps_of<Node>::run(layer, y, {at.template of<Source::index>()...});
                 }

@@ -224,7 +224,12 @@ results run_sequence(const call& op, const recurrence& unit, const value& x, con
     const std::int64_t width = state[0].dims[1];
     const bool with_cells = state.size() == 2 && op.is_read.size() > 2 && op.is_read[2];
     const integers order = backwards ? counting(steps - 1, steps, -1) : counting(0, steps);
-    const value all = unit.run(taken(op.net, x, 0, order), state, with_cells);
+    value ordered = taken(op.net, x, 0, order);
+    if (backwards && steps == 1 && x.layer) { // It moves nothing, but tells a stream that time runs backwards.
+        ordered = op.net.computed(
+            {.kind = "reversed", .sources = {op.net.layer_of(x, x.dims)}, .output = x.dims, .whole = {0}}, x.dims);
+    }
+    const value all = unit.run(ordered, state, with_cells);
     const value last = reshaped(sliced(op.net, all, 0, steps - 1), {1, 1, all.dims[1]});
     results found{reshaped(taken(op.net, sliced(op.net, all, 1, 0, width), 0, order), {steps, 1, 1, width})};
     for (std::int64_t first = 0; first < all.dims[1]; first += width) {
