@@ -47,6 +47,7 @@ TEST_CASE("int8 poolings, delays and computed padding stream") {
     check_int8_streams<
         network<input<2, length>, pad<1, 2, 0>, slice<1, 0, -2>, pad<1, 3, 0, -1>, conv<3, unpadded<2>, silu>,
                 max_pool<unpadded<3>>, conv<3, causal<1>>, average_pool<mean>>>();
+    check_int8_streams<network<input<2, 3>, take<1, 0, 0, 1, 2>, conv<2, unpadded<2>>>>();
 }
 
 TEST_CASE("an int8 stream takes bytes too, and remembers a NaN until it is reset") {

@@ -40,6 +40,10 @@ TEST_CASE("padding streams if it is cut off at the end, has another value, or se
                           conv<2, unpadded<2, 4>>, pad<1, 2, 0, -9>, max_pool<unpadded<3>>>>();
 }
 
+TEST_CASE("padding may repeat the first step") {
+    check_streams<network<input<2, 5>, conv<3, unpadded<2>>, take<1, 0, 0, 0, 1, 2, 3>, conv<2, unpadded<3>>>>();
+}
+
 TEST_CASE("pictures stream along the axis that is padded to be causal") {
     constexpr sliding window{.size = {2, 3}, .padding = {2, 0}, .padding_after = 0, .dilation = {2, 1}};
     check_streams<network<input<1, 20, 6>, conv<2, window, relu>, max_pool<sliding{.size = {1, 2}}>,
@@ -115,3 +119,6 @@ static_assert(is_refused_as<input<8, 2>, gru<2>, flatten>("layer 2 needs the who
 static_assert(is_refused_as<input<8, 2>, named<"h", gru<2>>, last_step, add<"h">>("layer 3 needs the whole"));
 static_assert(is_refused_as<input<1, 8, 8>, conv<1, causal<2>>>("axes 1 and 2 could both be time"));
 static_assert(is_refused_as<input<1, 8>, conv<1, causal<2, 1U << 24U>>>("layer 1 reaches back"));
+static_assert(is_refused_as<input<1, 1>, reversed<0>, gru<2>>("layer 1 looks ahead"));
+static_assert(
+    is_refused_as<input<1, 2>, take<1, 0, 0, 0, 1>, conv<1, unpadded<2>>, conv<1, unpadded<2>>>("layer 1 needs"));

@@ -23,7 +23,16 @@ struct take {
         static constexpr bool only_moves = true;
         using built_in = on;
 
-        static constexpr timing along_time(int axis) { return unless_along(In, Axis, axis); }
+        /// Along its own axis, it can be a padding that repeats the first step.
+        static constexpr timing along_time(int axis) {
+            const std::size_t copies = sizeof...(Place) - In.along(Axis);
+            bool pads = In.position(axis) == In.position(Axis) && sizeof...(Place) > In.along(Axis);
+            for (std::size_t i = 0; pads && i < sizeof...(Place); ++i) {
+                pads = places[i] == (i < copies ? 0 : i - copies);
+            }
+            return pads ? timing{.axis = axis, .zeros_before = copies, .copies = true, .repeats_first = true}
+                        : unless_along(In, Axis, axis);
+        }
 
         /// The index in x of `y[i]`.
         static constexpr std::size_t source(std::size_t i) {
