@@ -4,6 +4,7 @@
 
 #include "../../examples/own_layer.hpp"
 #include "../layers/scrambled.hpp"
+#include "../quantize/networks.hpp"
 #include "own_layer.hpp"
 
 #include <ctnn/imported.hpp>
@@ -103,6 +104,14 @@ inline constexpr std::size_t count = 13;
 
 template <std::size_t N>
 inline constexpr auto net = suite::scrambled<decltype(topology<N>())>();
+
+/// The same in int8, for the first few.
+inline constexpr std::size_t stored_in_int8 = 2;
+
+template <std::size_t N>
+auto in_int8() {
+    return quantize(net<N>, int8_networks::random_inputs<decltype(topology<N>()), 60>(CROSSING_SEED));
+}
 
 constexpr void for_each(const auto& visit) {
     [&]<std::size_t... N>(std::index_sequence<N...>) {

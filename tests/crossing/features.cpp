@@ -37,4 +37,5 @@ TEST_CASE("a simplified network is close to its original, and has the same featu
 
 TEST_CASE("a written header gives the same type and the same bits") {
     drawn::for_each([]<std::size_t N>() { CHECK((std::get<N>(written) == drawn::net<N>)); });
+    CHECK((written_0_int8 == drawn::in_int8<0>() && written_1_int8 == drawn::in_int8<1>()));
 }

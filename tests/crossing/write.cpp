@@ -15,6 +15,10 @@ int main(int /*count*/, char** arguments) {
         written = written && ctnn::write_header(folder / (name + ".hpp"), name, drawn::net<N>);
         all << "#include \"" << name << ".hpp\"\n";
         names += (N == 0 ? "" : ", ") + name;
+        if constexpr (N < drawn::stored_in_int8) {
+            written = written && ctnn::write_header(folder / (name + "_int8.hpp"), name + "_int8", drawn::in_int8<N>());
+            all << "#include \"" << name << "_int8.hpp\"\n";
+        }
     });
     all << "inline constexpr auto written = std::tie(" << names << ");\n";
     return written && all ? 0 : 1;

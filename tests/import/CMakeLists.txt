@@ -1,10 +1,11 @@
-add_executable(import_tests cpp_text.cpp csv_forms.cpp csv_refusals.cpp csv_slips.cpp generated_headers.cpp import_file.cpp)
+add_executable(import_tests cpp_text.cpp csv_forms.cpp csv_refusals.cpp csv_slips.cpp csv_words.cpp
+    generated_headers.cpp import_file.cpp)
 target_link_libraries(import_tests PRIVATE ctnn::ctnn ctnn_importer ctnn_catch)
 target_compile_definitions(import_tests PRIVATE
     CTNN_SCRATCH_DIR="${CMAKE_CURRENT_BINARY_DIR}/scratch" CTNN_SLIPS_DIR="${CMAKE_CURRENT_SOURCE_DIR}/slips")
 if(NOT DEFINED CMAKE_UNITY_BUILD) # These share their headers.
     set_target_properties(import_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-    set_source_files_properties(csv_forms.cpp csv_refusals.cpp csv_slips.cpp PROPERTIES UNITY_GROUP csv)
+    set_source_files_properties(csv_forms.cpp csv_refusals.cpp csv_slips.cpp csv_words.cpp PROPERTIES UNITY_GROUP csv)
 endif()
 target_compile_options(import_tests PRIVATE -O0) # The work is in the importer, so optimising these would gain nothing.
 

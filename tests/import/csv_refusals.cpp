@@ -3,8 +3,7 @@
 #include "read.hpp"
 
 TEST_CASE("a cell that is not a finite number is refused") {
-    const auto cell =
-        GENERATE(as<std::string>{}, "abc", "NaN", "inf", "-Infinity", "1x", "0x10", "1 2", "+-1", "1e", "#DIV/0!");
+    const auto cell = GENERATE(as<std::string>{}, "abc", "inf", "-Infinity", "1x", "0x10", "1 2", "+-1", "1e");
     CHECK(refusal_of("x,y,kind\n1,2,oak\n3," + cell + ",elm\n") ==
           "line 3, column 2 (\"y\"): \"" + cell + "\" is not a number");
 }
@@ -14,13 +13,6 @@ TEST_CASE("a number that the type cannot hold is refused") {
           R"(line 2, column 1 ("x"): "1e39" is out of range for float; pass --double)");
     CHECK_THAT(refusal_of("x,kind\n1e-60,oak\n"), ContainsSubstring("out of range for float"));
     CHECK(refusal_of("x,kind\n1e999,oak\n") == R"(line 2, column 1 ("x"): "1e999" is out of range)");
-}
-
-TEST_CASE("a missing cell is refused") {
-    CHECK(refusal_of("x,y,kind\n1,,oak\n3,4,elm\n") == R"(line 2, column 2 ("y"): the value is missing)");
-    CHECK(refusal_of("x,y,kind\n1,2,oak\n3,4,\n") == R"(line 3, column 3 ("kind"): the class is missing)");
-    CHECK_THAT(refusal_of("x,kind\n1,oak\n3,?\n"),
-               ContainsSubstring(R"(line 3, column 2 ("kind"): the class is missing)"));
 }
 
 TEST_CASE("a ragged row is refused") {
@@ -64,7 +56,7 @@ TEST_CASE("columns must be known, distinct and enough") {
     CHECK_THAT(refusal_of(text, {.classify = "4"}), ContainsSubstring("there is no column \"4\""));
     CHECK(refusal_of(text, {.classify = "kind", .ignore = {"3"}}) == R"(column 3 ("kind") is given twice)");
     CHECK(refusal_of(text, {.classify = "kind", .ignore = {"x", "y"}}) == "no column is left as an input");
-    CHECK_THAT(refusal_of(text, {.predict = {"x"}}), ContainsSubstring("pass --ignore 3"));
+    CHECK_THAT(refusal_of(text, {.predict = {"kind"}}), ContainsSubstring("use --classify"));
     CHECK_THAT(refusal_of(text, {}), ContainsSubstring("either --classify COLUMN or --predict"));
     CHECK_THAT(refusal_of("x,kind,kind\n1,2,oak\n"), ContainsSubstring("also names column 2"));
 }

@@ -109,12 +109,12 @@ TEST_CASE("a stand-in or an error value does not become a class") {
 
 TEST_CASE("two spellings do not become two classes") {
     CHECK(read(saved("nbsp.csv"), {.classify = "species"}).targets == strings{"setosa", "versicolor", "virginica"});
-    CHECK_THAT(refusal_of(saved("accentcase.csv"), {.classify = "y"}), ContainsSubstring("spell them alike"));
+    CHECK(read(saved("accentcase.csv"), {.classify = "y"}).targets.size() == 2);
+    CHECK(read("x,kind\n5,Straße\n5,STRASSE\n5,Straße\n5,дуб\n5,ДУБ\n5,дуб\n", by_kind).targets ==
+          strings{"Straße", "дуб"});
     CHECK(read("x,kind\n5,e\u0301rable\n5,érable\n", by_kind).targets == strings{"érable"});
     for (const auto& [usual, other] : std::vector<std::pair<std::string, std::string>>{{"oak", "<b>oak</b>"},
                                                                                        {"érable", "erable"},
-                                                                                       {"Straße", "STRASSE"},
-                                                                                       {"дуб", "ДУБ"},
                                                                                        {"y", "Y"},
                                                                                        {"red oak", "red\u00A0 oak"},
                                                                                        {"red oak", "Red-Oak"},

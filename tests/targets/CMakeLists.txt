@@ -51,3 +51,19 @@ cross_test(arm.cortex_m0 "${cross}" cortex_m0 arm-none-eabi-g++ qemu-system-arm)
 cross_test(arm.cortex_m55 "${cross}" cortex_m55 arm-none-eabi-g++ qemu-system-arm)
 cross_test(arm.aarch64 "${cross}" aarch64 aarch64-linux-gnu-g++ qemu-aarch64)
 cross_test(riscv32 "${cross}" riscv32 riscv64-unknown-elf-g++ qemu-system-riscv32)
+
+find_program(make_path make NO_CACHE)
+find_program(python_path python3 NO_CACHE)
+add_test(NAME arm.c_project COMMAND "${make_path}" -C "${PROJECT_SOURCE_DIR}/firmware/c_project" --always-make run
+    "BUILD=${CMAKE_CURRENT_BINARY_DIR}/c_project" "IMPORTER=$<TARGET_FILE:ctnn-import>" "BOOST=${CTNN_BOOST_INCLUDE_DIR}/boost")
+add_test(NAME arm.mlperf_tiny COMMAND "${python_path}" "${PROJECT_SOURCE_DIR}/benchmarks/cortex_m/mlperf_tiny.py"
+    $<TARGET_FILE:ctnn-import> "${CTNN_REAL_MODELS}" --check)
+get_test_property(arm.cortex_m4 DISABLED lacks_tools)
+set_tests_properties(arm.c_project arm.mlperf_tiny PROPERTIES
+    LABELS wide ENVIRONMENT "BOOST_INCLUDE_DIR=${CTNN_BOOST_INCLUDE_DIR}")
+if(lacks_tools OR NOT make_path)
+    set_tests_properties(arm.c_project PROPERTIES DISABLED ON)
+endif()
+if(lacks_tools OR NOT python_path OR NOT CTNN_REAL_MODELS)
+    set_tests_properties(arm.mlperf_tiny PROPERTIES DISABLED ON)
+endif()

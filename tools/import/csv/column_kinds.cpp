@@ -71,25 +71,28 @@ std::string word_in(const std::string& cell, bool is_exact) {
 
 bool column::lacks(const record& row) const {
     const std::string& cell = row.cells[index];
-    return cell.empty() || (!takes_exact_words && !is_number(cell) && is_missing(cell));
+    const bool is_pythons = kind != holding::words && cell == "None";
+    return cell.empty() || is_pythons || (!takes_exact_words && !is_number(cell) && is_missing(cell));
 }
 
 column input_column(const table& data, std::size_t index, bool is_categorical, const options& given) {
-    column found{.index = index, .kind = column::holding::words};
-    const census cells(data, found);
+    const census plain(data, {.index = index});
     const std::string option = data.option_for(index);
-    if (cells.numbers + cells.truths + cells.words == 0) {
+    if (plain.numbers + plain.truths + plain.words == 0) {
         throw refusal("{}: the whole column is missing; to leave it out, pass --ignore {}",
                       data.place(data.rows[0], index), option);
     }
-    if (!is_categorical && cells.truths + cells.words == 0) {
+    if (!is_categorical && plain.truths + plain.words == 0) {
         return {.index = index};
     }
-    if (!is_categorical && cells.numbers + cells.words == 0) {
+    if (!is_categorical && plain.numbers + plain.words == 0) {
         return {.index = index, .kind = column::holding::truths};
     }
-    // "-" is a word beside "+".
-    found.takes_exact_words = given.exact_classes || cells.spellings.contains("+");
+    const column found{.index = index,
+                       .kind = column::holding::words,
+                       .takes_exact_words =
+                           given.exact_classes || plain.spellings.contains("+")}; // Then "-" is one too.
+    const census cells(data, found);
     if (is_categorical) {
         return found;
     }
@@ -99,7 +102,8 @@ column input_column(const table& data, std::size_t index, bool is_categorical, c
     const std::size_t distinct = cells.spellings.size();
     const bool is_free_text = distinct > most_words || (distinct > 2 && 2 * distinct > cells.words + cells.truths);
     if (cells.numbers >= cells.words + cells.truths) {
-        throw not_a_number(data, *cells.first_word, index, "; correct it, " + otherwise);
+        throw not_a_number(data, *cells.first_word, index,
+                           cells.words + cells.truths > 1 ? "; correct it, " + otherwise : "");
     }
     if (std::ranges::all_of(cells.spellings, is_quantity)) {
         throw not_a_number(data, *cells.first_word, index, "; save plain numbers, " + otherwise);

@@ -151,17 +151,20 @@ data_set read_data_set(std::string_view text, const options& given, scalar_type 
     std::vector<column> numeric;
     std::vector<std::size_t> numeric_indices;
     std::vector<needed_column> needed;
+    constexpr auto input = needed_column::role::input;
+    constexpr auto predicted = needed_column::role::predicted;
     for (const column& one : columns) {
         if (one.kind == column::holding::numbers) {
             numeric.push_back(one);
             numeric_indices.push_back(one.index);
         }
-        needed.push_back(
-            {one.index, needed.size() >= roles.inputs.size(), [&one](const record& row) { return one.lacks(row); }});
+        needed.push_back({one.index, needed.size() < roles.inputs.size() ? input : predicted,
+                          [&one](const record& row) { return one.lacks(row); }});
     }
     if (given.classify) {
         const std::size_t index = roles.targets[0];
-        needed.push_back({index, true, [index, none = missing_classes(data, index, given)](const record& row) {
+        needed.push_back({index, needed_column::role::classes,
+                          [index, none = missing_classes(data, index, given)](const record& row) {
                               return none.contains(row.cells[index]);
                           }});
     }

@@ -35,17 +35,21 @@ void settle_missing_cells(table& data, std::vector<needed_column> columns, missi
     const std::string counts = counts_by_column(data, columns);
     const std::size_t all_rows = data.rows.size();
     if (choice == missing_cells::refuse) {
-        const std::size_t index = first_gap(*first)->index;
-        const std::string& cell = first->cells[index];
-        throw refusal(
-            "{}: the value is missing{}. {} of {} rows lack values: {}; pass --missing drop to leave those rows "
-            "out, or --missing fill to give each input its column's median or commonest word",
-            data.place(*first, index), cell.empty() ? "" : ", as " + excerpt(cell),
-            std::ranges::count_if(data.rows, has_gap), all_rows, counts);
+        const needed_column& gap = *first_gap(*first);
+        const std::string& cell = first->cells[gap.index];
+        const bool is_class = gap.use == needed_column::role::classes;
+        const std::string what =
+            cell.empty()
+                ? ""
+                : fmt::format(" ({}{})", excerpt(cell), is_class ? "; if that is a class, pass --exact-classes" : "");
+        throw refusal("{}: the {} is missing{}. {} of {} rows lack values: {}; pass --missing drop to leave those rows "
+                      "out, or --missing fill to give each input its column's median or commonest word",
+                      data.place(*first, gap.index), is_class ? "class" : "value", what,
+                      std::ranges::count_if(data.rows, has_gap), all_rows, counts);
     }
 
     if (choice == missing_cells::fill) {
-        std::erase_if(columns, [](const needed_column& one) { return !one.is_target; });
+        std::erase_if(columns, [](const needed_column& one) { return one.use == needed_column::role::input; });
     }
     const std::size_t dropped = std::erase_if(data.rows, has_gap);
     if (data.rows.empty()) {

@@ -1,20 +1,22 @@
 // Rows that lack a value: counted in one message, or left out.
 #pragma once
 
-#include "column_kinds.hpp"
 #include "options.hpp"
 #include "refusal.hpp"
 #include "table.hpp"
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <vector>
 
 namespace ctnn::importer::csv {
 
 struct needed_column {
+    enum class role : std::uint8_t { input, predicted, classes };
+
     std::size_t index;
-    bool is_target; // It is never filled, since that would make up what is to be learned.
+    role use; // Only an input is filled, since anything else would make up what is to be learned.
     std::function<bool(const record&)> lacks;
 };
 
