@@ -106,7 +106,8 @@ column input_column(const table& data, std::size_t index, bool is_categorical, c
                            cells.words + cells.truths > 1 ? "; correct it, " + otherwise : "");
     }
     if (std::ranges::all_of(cells.spellings, is_quantity)) {
-        throw not_a_number(data, *cells.first_word, index, "; save plain numbers, " + otherwise);
+        throw refusal("{}: {} is not a number; save plain numbers, {}", data.place(*cells.first_word, index),
+                      excerpt(cells.first_word->cells[index]), otherwise);
     }
     if (is_free_text) {
         throw refusal(

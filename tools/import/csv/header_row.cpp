@@ -24,7 +24,8 @@ bool could_be_title(const record& row, std::size_t width) {
 // True of a class, and not of a column's name. Where there are numbers, a row without any may be the header again.
 bool recurs_in_data(const std::string& text, std::size_t column, std::span<const record> below) {
     return std::ranges::any_of(below, [&](const record& row) {
-        return column < row.cells.size() && row.cells[column] == text && (has_number(row) || !has_number(below.back()));
+        return column < row.cells.size() && row.cells[column] == text &&
+               (has_number(row) || std::ranges::none_of(below, has_number));
     });
 }
 
@@ -139,7 +140,8 @@ std::optional<std::size_t> find_header_row(std::span<const record> records, std:
                 likely = index;
             }
         }
-        if (!could_be_title(row, width)) {
+        // In a table of words, any row would pass for a title.
+        if (!could_be_title(row, width) || (row.used_width() >= width && std::ranges::none_of(below, has_number))) {
             break;
         }
     }
