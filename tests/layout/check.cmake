@@ -45,7 +45,6 @@ function(check_include header part included)
             message(SEND_ERROR " ${header} includes ${included}, but an operation may know no layer")
         endif()
     elseif(header STREQUAL "prove/deadline.hpp" AND included STREQUAL "ctime") # Only where there is an operating system.
-    elseif(header MATCHES "^kernels/helium/" AND included STREQUAL "arm_mve.h") # It comes with the compiler.
     elseif(NOT (part STREQUAL "io" OR included IN_LIST freestanding OR included MATCHES "^boost/hana/"))
         message(SEND_ERROR " ${header} includes ${included}, but only io may use a hosted header")
     endif()
