@@ -30,4 +30,4 @@ add_stream_models(test_streams ${models} ${published})
 target_compile_options(test_streams PRIVATE -O0) # Optimising so many networks would be most of the cost.
 
 ctnn_suite(stream_kernels kernels.cpp)
-target_compile_options(test_stream_kernels PRIVATE -march=native -ffp-contract=fast $<IF:$<BOOL:${CTNN_SANITIZE}>,-O0,-O1>)
+target_compile_options(test_stream_kernels PRIVATE $<IF:$<BOOL:${CTNN_SANITIZE}>,-O0,-O1>)

@@ -1,5 +1,6 @@
-// The kernels of a block against their definitions, in this processor's widest registers. Operands lie on the heap with
-// no room to spare, so that a sanitizer sees any load beyond them.
+// The kernels of a block against their definitions, on each target that a program can choose. Operands lie on the heap
+// with no room to spare, so that a sanitizer sees any load beyond them.
+#include "../equal_bits/each_target.hpp"
 #include "sequences.hpp"
 
 #include <cstddef>
@@ -41,20 +42,26 @@ void check_weighted_sums() {
 } // namespace
 
 TEST_CASE("the weighted sums of a block have the bits of their definition, however they fill registers") {
-    check_weighted_sums<float, 16, 3, 3>();
-    check_weighted_sums<float, 83, 2>();
-    check_weighted_sums<float, 3, 25, 3>();
-    check_weighted_sums<float, 8, 5, 2>(); // Two steps share a register,
-    check_weighted_sums<double, 4, 4, 3>();
-    check_weighted_sums<float, 1, 1, 19>(); // or each has a lane.
-    check_weighted_sums<float, 1, 13>();
-    check_weighted_sums<float, 10, 6, 2, 2>();
-    check_weighted_sums<float, 21, 21, 2, 21>();
+    on_each_target([] {
+        check_weighted_sums<float, 16, 3, 3>();
+        check_weighted_sums<float, 83, 2>();
+        check_weighted_sums<float, 3, 25, 3>();
+        check_weighted_sums<float, 8, 5, 2>(); // Two steps share a register,
+        check_weighted_sums<double, 4, 4, 3>();
+        check_weighted_sums<float, 1, 1, 19>(); // or each has a lane.
+        check_weighted_sums<float, 1, 13>();
+        check_weighted_sums<float, 10, 6, 2, 2>();
+        check_weighted_sums<float, 21, 21, 2, 21>();
+        return 0;
+    });
 }
 
 TEST_CASE("recurrent layers stream at widths that fill no register, and past the nearest cache") {
-    check_streams<network<input<length, 1>, gru<19>, lstm_with_cells<5>, rnn<7, relu>, dense<2>>>(0, 0);
-    check_streams<
-        network<input<length, 2>, named<"first", constant<100>>, from<"input", starting_from<"first", lstm<50>>>>>(0,
-                                                                                                                   0);
+    on_each_target([] {
+        check_streams<network<input<length, 1>, gru<19>, lstm_with_cells<5>, rnn<7, relu>, dense<2>>>(0, 0);
+        check_streams<
+            network<input<length, 2>, named<"first", constant<100>>, from<"input", starting_from<"first", lstm<50>>>>>(
+            0, 0);
+        return 0;
+    });
 }

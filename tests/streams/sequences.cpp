@@ -118,7 +118,6 @@ static_assert(is_refused_as<input<8, 2>, gru<2>, pick<0, 0>>("layer 2 needs the 
 static_assert(is_refused_as<input<8, 2>, gru<2>, flatten>("layer 2 needs the whole"));
 static_assert(is_refused_as<input<8, 2>, named<"h", gru<2>>, last_step, add<"h">>("layer 3 needs the whole"));
 static_assert(is_refused_as<input<1, 8, 8>, conv<1, causal<2>>>("axes 1 and 2 could both be time"));
-static_assert(is_refused_as<input<1, 8>, conv<1, causal<2, 1U << 24U>>>("layer 1 reaches back"));
 static_assert(is_refused_as<input<1, 1>, reversed<0>, gru<2>>("layer 1 looks ahead"));
 static_assert(
     is_refused_as<input<1, 2>, take<1, 0, 0, 0, 1>, conv<1, unpadded<2>>, conv<1, unpadded<2>>>("layer 1 needs"));

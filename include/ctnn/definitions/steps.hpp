@@ -43,4 +43,11 @@ constexpr void affine_of_step(T* y, const auto& table, const T* const* taps) {
     definitions::affine_of_steps<Window>(y, table, taps, 1);
 }
 
+template <std::size_t Size, class T>
+constexpr void map_steps(T* y, std::size_t steps, const auto& formula, const auto*... x) {
+    for (std::size_t i = 0; i < steps * Size; ++i) {
+        y[i] = math::on_scalars(formula, x[i]...);
+    }
+}
+
 } // namespace ctnn::definitions::inline CTNN_TARGET

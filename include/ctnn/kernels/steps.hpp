@@ -10,7 +10,6 @@
 #include <ctnn/math/map.hpp>
 #include <ctnn/math/matrix.hpp>
 
-#include <concepts>
 #include <cstddef>
 
 namespace ctnn::kernels::inline CTNN_TARGET {
@@ -41,22 +40,10 @@ template <class Window, class T>
     on_processor::affine_of_steps<Window>(y, table, taps, steps);
 }
 
-/// `math::map` on a block of steps of `Size` numbers, at run time. Narrow steps go together, to fill the lanes.
-template <std::size_t Size, class T, class Formula, std::same_as<T>... Each>
-[[gnu::flatten, gnu::noinline]] void map_steps(T* y, std::size_t steps, const Formula& formula, const Each*... x) {
-    constexpr std::size_t run = 4 * math::processor_width<T, 64>;
-    const auto map_from = [&]<std::size_t Count>(terms<Count>, std::size_t first) CTNN_DETAIL_FLATTEN {
-        for (; first + Count <= steps * Size; first += Count) {
-            math::values_view<T, Count> result{y + first};
-            on_processor::map(result, formula, math::values_view<const T, Count>{x + first}...);
-        }
-        return first;
-    };
-    constexpr std::size_t common = Size & (~Size + 1); // The largest power of two that divides every block.
-    const std::size_t done = map_from(terms<run>{}, 0);
-    if constexpr (common < run) {
-        map_from(terms<common>{}, done);
-    }
+/// `math::map` on a block of steps of `Size` numbers, at run time.
+template <std::size_t Size, class T>
+[[gnu::always_inline]] inline void map_steps(T* y, std::size_t steps, const auto& formula, const auto*... x) {
+    on_processor::map_steps<Size>(y, steps, formula, x...);
 }
 
 /// A recurrent layer on a block of steps. Its definition is the layer's own step, which serves where this does not pay.

@@ -24,7 +24,7 @@ struct softsign_ {
 
 /// An activation whose input is first held within ±`Limit`.
 template <concepts::activation Activation, double Limit>
-    requires(Limit >= 0)
+    requires(Limit >= 0 && activated_layer<Activation>::differentiable)
 struct clipped {
     using held = clip<-Limit, Limit>;
 
@@ -39,9 +39,6 @@ struct clipped {
         return math::through<Activation>(math::through<held>(z));
     }
     using built_in = clipped;
-
-    static_assert(meta::accepted<meta::require(activated_layer<Activation>::differentiable,
-                                               "only an activation with a gradient of its own can be clipped")>{});
 };
 
 /// The three activations of an LSTM: of its gates, of its candidate, and of the cells on their way out.

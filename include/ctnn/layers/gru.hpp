@@ -14,38 +14,41 @@
 namespace ctnn {
 namespace detail::inline CTNN_TARGET {
 
-template <std::size_t Width>
+template <std::size_t Width, class Rows = any_rows>
 struct gru_cell {
     using built_in = gru_cell;
     static constexpr std::size_t gates = 3;
     static constexpr std::size_t states = 1;
 
-    template <std::size_t Other>
-    using of_width = gru_cell<Other>;
+    template <std::size_t Other, class OtherRows>
+    using of_width = gru_cell<Other, OtherRows>;
 
     /// Of r, z and n, by number.
     static constexpr auto gate(auto& all, std::size_t which) { return math::stretch<Width>(all, which * Width); }
 
-    CTNN_DETAIL_FLATTEN static constexpr void step(auto& h, auto& from_input, const auto& from_state) {
+    [[gnu::always_inline]] CTNN_DETAIL_FLATTEN static constexpr void step(auto& h, auto& from_input,
+                                                                          const auto& from_state) {
         open_first_gate(from_input, from_state);
         finish_step(h, from_input, from_state);
     }
 
     /// It needs only its own sums, and the rest of the step waits for it.
-    CTNN_DETAIL_FLATTEN static constexpr void open_first_gate(auto& from_input, const auto& from_state) {
+    [[gnu::always_inline]] CTNN_DETAIL_FLATTEN static constexpr void open_first_gate(auto& from_input,
+                                                                                     const auto& from_state) {
         const auto r = gate(from_input, 0);
-        math::map(r, opened_gate, r, gate(from_state, 0));
+        Rows::map(r, opened_gate, r, gate(from_state, 0));
     }
 
-    CTNN_DETAIL_FLATTEN static constexpr void finish_step(auto& h, auto& from_input, const auto& from_state) {
+    [[gnu::always_inline]] CTNN_DETAIL_FLATTEN static constexpr void finish_step(auto& h, auto& from_input,
+                                                                                 const auto& from_state) {
         const auto candidate = [](const auto& in, const auto& r, const auto& recalled)
                                    CTNN_DETAIL_FLATTEN { return math::tanh(in + r * recalled); };
         const auto blend = [](const auto& z, const auto& n, const auto& old) { return (1 - z) * n + z * old; };
         const auto z = gate(from_input, 1);
         const auto n = gate(from_input, 2);
-        math::map(n, candidate, n, gate(from_input, 0), gate(from_state, 2));
-        math::map(z, opened_gate, z, gate(from_state, 1));
-        math::map(h, blend, z, n, h);
+        Rows::map(n, candidate, n, gate(from_input, 0), gate(from_state, 2));
+        Rows::map(z, opened_gate, z, gate(from_state, 1));
+        Rows::map(h, blend, z, n, h);
     }
 
     template <class T>

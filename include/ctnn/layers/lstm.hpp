@@ -13,14 +13,14 @@
 namespace ctnn {
 namespace detail::inline CTNN_TARGET {
 
-template <std::size_t Width>
+template <std::size_t Width, class Rows = any_rows>
 struct lstm_cell {
     using built_in = lstm_cell;
     static constexpr std::size_t gates = 4;
     static constexpr std::size_t states = 2;
 
-    template <std::size_t Other>
-    using of_width = lstm_cell<Other>;
+    template <std::size_t Other, class OtherRows>
+    using of_width = lstm_cell<Other, OtherRows>;
 
     /// Of i, f, g and o, by number. A state has the two parts h and c.
     static constexpr auto part(auto& all, std::size_t which) { return math::stretch<Width>(all, which * Width); }
@@ -30,15 +30,16 @@ struct lstm_cell {
     };
 
     /// Each gate takes the place of its sum, where the backward step finds it.
-    CTNN_DETAIL_FLATTEN static constexpr void step(auto& state, auto& sums, const auto& from_state) {
+    [[gnu::always_inline]] CTNN_DETAIL_FLATTEN static constexpr void step(auto& state, auto& sums,
+                                                                          const auto& from_state) {
         const auto candidate = [](const auto& a, const auto& b) CTNN_DETAIL_FLATTEN { return math::tanh(a + b); };
         const auto shown = [](const auto& o, const auto& c) CTNN_DETAIL_FLATTEN { return o * math::tanh(c); };
-        math::map(part(sums, 0), opened_gate, part(sums, 0), part(from_state, 0));
-        math::map(part(sums, 1), opened_gate, part(sums, 1), part(from_state, 1));
-        math::map(part(sums, 2), candidate, part(sums, 2), part(from_state, 2));
-        math::map(part(sums, 3), opened_gate, part(sums, 3), part(from_state, 3));
-        math::map(part(state, 1), next_cell, part(sums, 1), part(state, 1), part(sums, 0), part(sums, 2));
-        math::map(part(state, 0), shown, part(sums, 3), part(state, 1));
+        Rows::map(part(sums, 0), opened_gate, part(sums, 0), part(from_state, 0));
+        Rows::map(part(sums, 1), opened_gate, part(sums, 1), part(from_state, 1));
+        Rows::map(part(sums, 2), candidate, part(sums, 2), part(from_state, 2));
+        Rows::map(part(sums, 3), opened_gate, part(sums, 3), part(from_state, 3));
+        Rows::map(part(state, 1), next_cell, part(sums, 1), part(state, 1), part(sums, 0), part(sums, 2));
+        Rows::map(part(state, 0), shown, part(sums, 3), part(state, 1));
     }
 
     template <class T>

@@ -51,6 +51,14 @@ namespace detail::inline CTNN_TARGET {
 inline constexpr auto opened_gate = [](const auto& from_input, const auto& from_state)
                                         CTNN_DETAIL_FLATTEN { return math::sigmoid(from_input + from_state); };
 
+/// How a cell's step maps its formulas, unless a kernel gives it another way.
+struct any_rows {
+    [[gnu::always_inline]] CTNN_DETAIL_FLATTEN static constexpr void map(auto&& result, const auto& formula,
+                                                                         const auto&... rows) {
+        math::map(result, formula, rows...);
+    }
+};
+
 /// The gradient of an activation's input z, by whichever derivative it offers.
 template <class Activation>
 inline constexpr auto back_through = [](const auto& dy, const auto& z) {
@@ -154,8 +162,9 @@ struct recurrent {
         }
 
         using recurrence = kernels::recurrence<T, Cell, inputs, Width, Shown>;
-        static constexpr bool takes_blocks =
-            meta::built_in<Cell> && requires { typename Cell::template of_width<1>; } && recurrence::pays;
+        static constexpr bool takes_blocks = meta::built_in<Cell> && requires {
+            typename Cell::template of_width<1, detail::any_rows>;
+        } && recurrence::pays;
 
         template <std::size_t Steps>
         using block_space = typename recurrence::room;

@@ -10,18 +10,19 @@
 namespace ctnn {
 namespace detail::inline CTNN_TARGET {
 
-template <class Activation>
+template <class Activation, class Rows = any_rows>
 struct rnn_cell {
     using built_in = rnn_cell;
     static constexpr std::size_t gates = 1;
     static constexpr std::size_t states = 1;
     static constexpr bool differentiable = activated_layer<Activation>::differentiable;
 
-    template <std::size_t Other>
-    using of_width = rnn_cell;
+    template <std::size_t Other, class OtherRows>
+    using of_width = rnn_cell<Activation, OtherRows>;
 
-    static constexpr void step(auto& h, const auto& from_input, const auto& from_state) {
-        math::map(h, [](const auto& a, const auto& b) { return Activation::forward(a + b); }, from_input, from_state);
+    [[gnu::always_inline]] CTNN_DETAIL_FLATTEN static constexpr void step(auto& h, const auto& from_input,
+                                                                          const auto& from_state) {
+        Rows::map(h, [](const auto& a, const auto& b) { return Activation::forward(a + b); }, from_input, from_state);
     }
 
     static constexpr void step_back(auto& dh, const auto& /*h*/, auto& from_input, auto& from_state) {

@@ -30,14 +30,13 @@ struct [[gnu::may_alias]] widened_table {
     math::values<T, Gates * Wide> from_input[run];
 
     [[gnu::always_inline]] static void widen(T* to, const T* from) {
-        constexpr std::size_t width = math::processor_width<T, Width>;
-        if constexpr (Wide > Width) {
-            block<T, width>{Wide - width}.store(to, from[Width - 1]);
+        for (std::size_t i = Width; i < Wide; ++i) {
+            to[i] = from[Width - 1];
         }
         __builtin_memcpy(to, from, Width * sizeof(T));
     }
 
-    void fill(const auto& table) {
+    [[gnu::always_inline]] void fill(const auto& table) {
         for (std::size_t row = 0; row < Inputs + Width + 2; ++row) {
             for (std::size_t gate = 0; gate < Gates; ++gate) {
                 const std::size_t column = gate * Wide;
@@ -58,14 +57,23 @@ template <class T, std::size_t Gates, std::size_t Inputs, std::size_t Width>
 inline constexpr std::size_t recurrence_bytes =
     sizeof(widened_table<T, Gates, Inputs, Width, widened(Width, 64 / sizeof(T))>);
 
-/// `Cell::of_width<N>` is the same cell with N units. Its `state` has `Cell::states` parts, of which each step shows
-/// the first `Shown` numbers.
-template <class Cell, std::size_t Inputs, std::size_t Width, std::size_t Shown, class T>
-[[gnu::flatten, gnu::noinline]] void recur(auto& scratch, T* __restrict y, const auto& table, T* state, const T* x,
-                                           std::size_t steps) {
-    constexpr std::size_t wide = widened(Width, math::processor_width<T, Width>);
+/// Gives a cell's formulas the registers that its kernel has chosen.
+template <std::size_t Bytes>
+struct chosen_rows {
+    [[gnu::always_inline]] CTNN_DETAIL_FLATTEN static void map(auto&& result, const auto& formula,
+                                                               const auto&... rows) {
+        simd::map<Bytes>(result, formula, rows...);
+    }
+};
+
+/// `Cell::of_width<N, Rows>` is the same cell with N units. Its `state` has `Cell::states` parts, of which each step
+/// shows the first `Shown` numbers.
+template <std::size_t Bytes, class Cell, std::size_t Inputs, std::size_t Width, std::size_t Shown, class T>
+[[gnu::always_inline]] CTNN_DETAIL_FLATTEN inline void recur_with(auto& scratch, T* __restrict y, const auto& table,
+                                                                  T* state, const T* x, std::size_t steps) {
+    constexpr std::size_t wide = widened(Width, math::processor_width<T, Width, Bytes>);
     using layout = widened_table<T, Cell::gates, Inputs, Width, wide>;
-    using cell = typename Cell::template of_width<wide>;
+    using cell = typename Cell::template of_width<wide, chosen_rows<Bytes>>;
     using sums = math::values<T, Cell::gates * wide>;
     layout* own = &scratch.template as<layout>();
     own->fill(table);
@@ -80,21 +88,21 @@ template <class Cell, std::size_t Inputs, std::size_t Width, std::size_t Shown, 
         alignas(scratch_alignment) sums from_state;
         const T* const input = x + (t * Inputs);
         if constexpr (layout::run == 1) {
-            simd::affine<0, Inputs>(from_input, own->of_input, math::values_view<const T, Inputs>{input},
-                                    math::unchanged);
+            simd::affine<0, Inputs, Bytes>(from_input, own->of_input, math::values_view<const T, Inputs>{input},
+                                           math::unchanged);
         } else {
             if (t % layout::run == 0) {
                 simd::affine_of_steps<step_window<Inputs>>(reinterpret_cast<T*>(own->from_input), own->of_input, &input,
                                                            steps - t < layout::run ? steps - t : layout::run);
             }
-            simd::map(from_input, math::unchanged, own->from_input[t % layout::run]);
+            simd::map<Bytes>(from_input, math::unchanged, own->from_input[t % layout::run]);
         }
         const T* const h = now.at;
         const auto take_sums =
             [&]<std::size_t Count>(terms<Count>, std::size_t piece, std::size_t first)
                 __attribute__((always_inline)) CTNN_DETAIL_FLATTEN {
-                    using tiling =
-                        step_tiling<T, step_window<Width>, layout::columns, math::register_count >= 32 ? 12 : 8, Count>;
+                    using tiling = step_tiling<T, Bytes, step_window<Width>, layout::columns,
+                                               math::registers_with(Bytes) >= 32 ? 12 : 8, Count>;
                     tiling::template run<1>(from_state.at + (piece * layout::columns) + first,
                                             reinterpret_cast<const T*>(own->of_state + piece) + first, &h, 0);
                 };
@@ -110,7 +118,7 @@ template <class Cell, std::size_t Inputs, std::size_t Width, std::size_t Shown, 
             });
             cell::step(now, from_input, from_state);
         }
-        simd::map(now, math::flushed, now);
+        simd::map<Bytes>(now, math::flushed, now);
         for (std::size_t part = 0; part < Shown / Width; ++part) {
             __builtin_memcpy(y + (t * Shown) + (part * Width), now.at + (part * wide), Width * sizeof(T));
         }
@@ -118,6 +126,14 @@ template <class Cell, std::size_t Inputs, std::size_t Width, std::size_t Shown, 
     for (std::size_t part = 0; part < Cell::states; ++part) {
         __builtin_memcpy(state + (part * Width), now.at + (part * wide), Width * sizeof(T));
     }
+}
+
+template <class Cell, std::size_t Inputs, std::size_t Width, std::size_t Shown, class T>
+[[gnu::flatten, gnu::noinline]] void recur(auto& scratch, T* y, const auto& table, T* state, const T* x,
+                                           std::size_t steps) {
+    with_registers<widest, (Width * sizeof(T) > 32 ? 64 : 32)>([=, &scratch, &table] CTNN_DETAIL_KERNEL(Size) {
+        simd::recur_with<Size, Cell, Inputs, Width, Shown>(scratch, y, table, state, x, steps);
+    });
 }
 
 } // namespace ctnn::kernels::inline CTNN_TARGET::simd

@@ -80,9 +80,9 @@ template <std::size_t Rows, std::size_t Columns, class T, std::size_t... Lane>
     });
 }
 
-template <std::size_t Rows, std::size_t Columns, class T>
+template <std::size_t Rows, std::size_t Columns, std::size_t Bytes = widest, class T>
 [[gnu::flatten]] inline void transpose_into(T* to, const T* from) {
-    with_registers<widest, 64>([=] CTNN_DETAIL_KERNEL(Size) {
+    with_registers<Bytes, 64>([=] CTNN_DETAIL_KERNEL(Size) {
         constexpr std::size_t height = math::processor_width<T, std::bit_floor(Rows), Size>;
         constexpr std::size_t side = turned_at_once<T, height, (Columns < 8 ? std::bit_floor(Columns) : 8), Size>;
         if constexpr (side == 1 || height > Rows || side > Columns) { // One side is a batch, and so whole registers.

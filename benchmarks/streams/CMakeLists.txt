@@ -1,0 +1,7 @@
+add_executable(stream_blocks blocks.cpp)
+target_link_libraries(stream_blocks PRIVATE ctnn::ctnn ctnn_warnings)
+target_compile_options(stream_blocks PRIVATE -O3 -march=native)
+if(CTNN_REAL_MODELS)
+    ctnn_import(stream_blocks "${CTNN_REAL_MODELS}/stream_nam_wavenet/model.onnx" NAME wavenet)
+endif()
+add_custom_target(bench_streams COMMAND stream_blocks USES_TERMINAL)
