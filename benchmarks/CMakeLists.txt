@@ -12,4 +12,5 @@ target_compile_definitions(compile_time_sources PRIVATE IN=2 HIDDEN=4 OUT=2 ROWS
 
 add_subdirectory(prove)
 add_subdirectory(run_time)
-add_dependencies(bench bench_run_time)
+add_subdirectory(streams)
+add_dependencies(bench bench_run_time bench_streams)

@@ -41,3 +41,6 @@ ctnn_example(wine_search "<- kept")
 ctnn_import(wine_search ${data}/wine.csv NAME wine CLASSIFY class)
 
 ctnn_example(gru_stream "-1.00 +-0.[456][0-9]  -0.5")
+
+ctnn_example(conv_stream "lowers the noise by 1[0-9] dB")
+target_compile_options(conv_stream PRIVATE -O0)
