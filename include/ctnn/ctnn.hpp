@@ -45,6 +45,7 @@
 #include <ctnn/train/losses.hpp>
 #include <ctnn/train/optimizers.hpp>
 #include <ctnn/train/recipe.hpp>
+#include <ctnn/train/regression_scores.hpp>
 #include <ctnn/train/scaling.hpp>
 #include <ctnn/train/schedules.hpp>
 #include <ctnn/train/scores.hpp>

@@ -103,6 +103,11 @@ template <std::size_t Stride, std::size_t Offset>
     return x;
 }
 
+[[gnu::always_inline]] inline four_words plus_product(four_words sums, four_words x, std::int32_t weight) {
+    asm volatile("vmla.s32 %q0, %q1, %2" : "+w"(sums) : "w"(x), "r"(weight));
+    return sums;
+}
+
 /// Four neighbouring outputs lie across the lanes. The last four of a row overlap those before them.
 template <flat_depthwise Conv>
 [[gnu::noinline]] void filter_plane(std::int8_t* y, const std::int8_t* taps, const auto& by, std::size_t filter,
@@ -122,9 +127,7 @@ template <flat_depthwise Conv>
         const std::int8_t* window = scalar_core::words::pinned(padded + (c * plane::columns.stride));
         four_words sums = biases;
         scalar_core::unrolled<Conv::taps>([&]<std::size_t Tap>() __attribute__((always_inline)) {
-            const four_words x = widened<plane::columns.stride, plane::offset_of(Tap)>(window);
-            const std::int32_t weight = weights[Tap];
-            asm volatile("vmla.s32 %q0, %q1, %2" : "+w"(sums) : "w"(x), "r"(weight));
+            sums = plus_product(sums, widened<plane::columns.stride, plane::offset_of(Tap)>(window), weights[Tap]);
         });
         // Each narrowing saturates, and leaves its result at the bottom of the lane.
         four_words signs;
