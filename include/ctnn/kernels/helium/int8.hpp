@@ -92,7 +92,7 @@ template <std::size_t Stride, std::size_t Offset>
     if constexpr (Stride == 1) { // The instruction reaches 127 bytes.
         asm volatile("vldrb.s32 %q0, [%1, %2]"
                      : "=w"(x)
-                     : "r"(window + (Offset / 128 * 128)), "i"(Offset % 128)
+                     : "l"(window + (Offset / 128 * 128)), "i"(Offset % 128)
                      : "memory");
     } else {
         asm volatile("vldrb.s32 %q0, [%1, %q2]"
@@ -140,7 +140,7 @@ template <flat_depthwise Conv>
                      "vqmovnb.s16 %q0, %q0\n"
                      "vstrb.32 %q0, [%5]"
                      : "+&w"(sums), "=&w"(signs)
-                     : "w"(multipliers), "w"(exponents), "w"(zeros), "r"(y + c)
+                     : "w"(multipliers), "w"(exponents), "w"(zeros), "l"(y + c)
                      : "memory");
     };
     for (const std::int8_t* const end = y + Conv::positions; y != end; y += width) {
