@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(ctnn VERSION 0.1.0 DESCRIPTION "Neural networks that the compiler builds, trains and checks" LANGUAGES CXX)
+project(ctnn VERSION 0.2.0 DESCRIPTION "Neural networks that the compiler builds, trains and checks" LANGUAGES CXX)
 
 include(cmake/boost.cmake)
 include(cmake/import.cmake)
@@ -40,6 +40,11 @@ if(CTNN_BUILD_IMPORTER AND NOT CTNN_IMPORTER AND NOT CMAKE_CROSSCOMPILING)
     add_subdirectory(tools/import)
 endif()
 include(cmake/install.cmake)
+
+add_custom_target(single_header
+    COMMAND "${CMAKE_COMMAND}" -DOUTPUT=ctnn.hpp -P "${PROJECT_SOURCE_DIR}/cmake/single_header.cmake"
+    COMMENT "Writing ${PROJECT_BINARY_DIR}/ctnn.hpp"
+    VERBATIM)
 
 if(NOT BUILD_TESTING)
     return()

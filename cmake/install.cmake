@@ -15,7 +15,7 @@ block()
         install(EXPORT importer FILE importer_target.cmake DESTINATION "${package_folder}")
     endif()
 
-    write_basic_package_version_file(ctnn-config-version.cmake COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+    write_basic_package_version_file(ctnn-config-version.cmake COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
     install(DIRECTORY cmake/build_step DESTINATION "${package_folder}")
     install(FILES
         "${PROJECT_BINARY_DIR}/ctnn-config-version.cmake"

@@ -37,6 +37,17 @@ unoptimised_host_compiler() {
     chmod +x host/c++
 }
 
+boost_alone() {
+    mkdir boost_alone
+    ln -s "$boost/boost" boost_alone/boost
+}
+
+# A program that includes all of ctnn, and uses much of it.
+every_header() {
+    find "$ctnn/include/ctnn" -name '*.hpp' -printf '#include <ctnn/%P>\n'
+    cat "$here/each_feature.cpp"
+}
+
 # A cross build has no program to run.
 check_score() { [[ $way == cross_build || $(build/score) == "$1" ]]; }
 
@@ -97,6 +108,53 @@ cross_build)
 include_path)
     "$CXX" -std=c++20 -I "$ctnn/include" -idirafter "$boost" "my project/by_hand.cpp" -o by_hand
     ./by_hand
+    ;;
+single_header)
+    cmake -DOUTPUT=pasted.cpp -P "$ctnn/cmake/single_header.cmake"
+    "$ctnn/tests/docs/blocks.sh" "$ctnn/README.md" cpp | grep -v '^#include <ctnn/' >>pasted.cpp
+    "$CXX" -std=c++20 -Wall -Wextra -Werror -idirafter "$boost" pasted.cpp -o pasted
+    ./pasted
+    ;;
+conan) # With no registry at hand, a stand-in for its Boost points at the one that is installed.
+    require conan
+    export CONAN_HOME=$PWD/home
+    boost_alone
+    printf 'from conan import ConanFile\nclass Boost(ConanFile):\n%s\n%s\n' \
+        '    options = {"header_only": [True]}' \
+        "    def package_info(self): self.cpp_info.includedirs = ['$PWD/boost_alone']" >boost.py
+    conan profile detect
+    conan create boost.py --name boost --version 1.74.0 -o 'boost/*:header_only=True' --no-remote
+    conan create "$ctnn/packaging/conan" -s compiler.cppstd=20 --no-remote
+    conan install --requires 'ctnn/[*]' -s compiler.cppstd=20 --no-remote -g CMakeToolchain -of generated
+    build_consumer -DWITH_DATA=OFF --toolchain "$PWD/generated/conan_toolchain.cmake" -DCMAKE_BUILD_TYPE=Release
+    grep -F "CTNN_BOOST_INCLUDE_DIR:PATH=$PWD/boost_alone" build/CMakeCache.txt
+    build/by_hand
+    ;;
+vcpkg) # Likewise.
+    require vcpkg
+    mkdir -p ports/boost-hana
+    echo '{"name": "boost-hana", "version": "1.74.0"}' >ports/boost-hana/vcpkg.json
+    echo 'set(VCPKG_POLICY_EMPTY_PACKAGE enabled)' >ports/boost-hana/portfile.cmake
+    VCPKG_FORCE_SYSTEM_BINARIES=1 vcpkg install ctnn --overlay-ports="$ctnn/packaging/vcpkg" --overlay-ports=ports \
+        --binarysource=clear --disable-metrics --x-install-root=installed --x-buildtrees-root=trees \
+        --x-packages-root=packages --downloads-root=downloads | tee log
+    grep -F "ctnn[core]:x64-linux -> $(sed -n 's/^CMAKE_PROJECT_VERSION:STATIC=//p' "$ctnn_build/CMakeCache.txt")" log
+    build_consumer -DWITH_DATA=OFF -DCMAKE_PREFIX_PATH="$PWD/installed/x64-linux"
+    build/by_hand
+    ;;
+mingw)
+    require x86_64-w64-mingw32-g++-posix
+    boost_alone
+    every_header | x86_64-w64-mingw32-g++-posix -std=c++20 -Wall -Wextra -Werror -include windows.h \
+        -I "$ctnn/include" -isystem boost_alone -O2 -c -xc++ - -o every_header.o
+    ;;
+libcxx) # As on a Mac, where Clang also has another number.
+    require clang++-19
+    echo '#include <version>' | clang++-19 -stdlib=libc++ -fsyntax-only -xc++ - || exit 77
+    every_header | clang++-19 -std=c++20 -stdlib=libc++ -Wall -Wextra -Werror -Wno-builtin-macro-redefined \
+        -U__clang_major__ -D__clang_major__=17 -D__apple_build_version__=17000013 \
+        -I "$ctnn/include" -idirafter "$boost" -xc++ - -o every_header
+    ./every_header
     ;;
 *) exit 2 ;;
 esac

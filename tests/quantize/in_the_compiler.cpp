@@ -26,7 +26,7 @@ static_assert(proved<in_int8, setosa>);
 constexpr auto reader = network<input<64>, dense<32, relu>, dense<10>>::random(1);
 constexpr auto on_pixels = quantize(reader, digits, {.rows = 100, .input = {.scale = 1, .zero = -128}});
 constexpr auto integers = on_pixels.integers;
-static_assert(sizeof integers == 2880 && on_pixels.weight_bytes == sizeof on_pixels);
+static_assert(sizeof integers == 2752 && on_pixels.weight_bytes == sizeof on_pixels);
 
 constexpr auto narrow = network<input<64>, dense<2>>::random(1);
 constexpr auto staged = quantized<narrow, digits>;

@@ -58,15 +58,15 @@ inline constexpr std::int32_t largest_bias = 3 << 29;
 
 /// What turns each of `Count` sums into a byte. They have a ratio each, or share one. A ratio of 1/2 or more is rare,
 /// and the kernels leave it out, so the type says whether there may be one.
-template <std::size_t Count, std::size_t Ratios = Count, bool LargeRatios = false>
+template <std::size_t Count, std::size_t Ratios = Count, bool LargeRatios = false, class Exponent = std::int8_t>
 struct rescaling {
     static constexpr bool shares_ratio = Ratios == 1;
     static constexpr bool has_large_ratios = LargeRatios;
 
     std::int32_t biases[Count]{};
     std::int32_t multipliers[Ratios]{};
-    std::int32_t exponents[Ratios]{};
-    std::int32_t zero = 0;
+    Exponent exponents[Ratios]{};
+    Exponent zero = 0;
 
     [[nodiscard]] [[gnu::always_inline]] constexpr ratio ratio_of(std::size_t n) const {
         return {multipliers[shares_ratio ? 0 : n], exponents[shares_ratio ? 0 : n]};

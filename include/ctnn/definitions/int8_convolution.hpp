@@ -76,6 +76,10 @@ template <class Conv>
 using int8_filters = std::conditional_t<depthwise<Conv>, depthwise_filters<Conv::taps, Conv::filters>,
                                         grouped_filters<Conv::channels, Conv::taps, Conv::filters, Conv::groups>>;
 
+/// All in words, since a microcontroller's kernel has no register to spare for a second pointer.
+template <class Conv, bool LargeRatios>
+using filter_rescaling = rescaling<Conv::filters, Conv::filters, LargeRatios, std::int32_t>;
+
 /// Calls `visit(input of the filter, is_inside, index in x)` for each number under the window.
 template <class Conv>
 [[gnu::always_inline]] constexpr void for_each_input(std::size_t filter, std::size_t position, const auto& visit) {

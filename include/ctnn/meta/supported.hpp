@@ -4,7 +4,9 @@
 
 #if __cplusplus < 202002L
 #error "ctnn needs C++20: compile with -std=c++20"
-#elif defined(__clang__) && __clang_major__ < 19
+#elif defined(__apple_build_version__) && __clang_major__ < 17 // Apple counts for itself, and its 17 is LLVM 19.
+#error "ctnn needs Apple Clang 17 or later, which comes with Xcode 16.3"
+#elif defined(__clang__) && !defined(__apple_build_version__) && __clang_major__ < 19
 #error "ctnn needs Clang 19 or later, or GCC 12 or later"
 #elif !defined(__clang__) && __GNUC__ < 12
 #error "ctnn needs GCC 12 or later, or Clang 19 or later"

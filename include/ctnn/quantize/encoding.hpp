@@ -64,13 +64,13 @@ constexpr math::range with_zero(const math::range& range) {
 
 /// Has `by` encode `unit * sum + offset` for its sum number `n`. The zero point goes into the bias, so each sum can
 /// have its own. A bias beyond 2^30 is cut short, but then the result saturates for every sum.
-template <std::size_t Count, bool LargeRatios>
-constexpr void rescale_to(rescaling<Count, Count, LargeRatios>& by, std::size_t n, double unit, double offset,
+template <std::size_t Count, bool LargeRatios, class Exponent>
+constexpr void rescale_to(rescaling<Count, Count, LargeRatios, Exponent>& by, std::size_t n, double unit, double offset,
                           const int8_encoding& to) {
     const ratio rounded = ratio::of(math::larger(unit / to.scale, least_ratio));
     by.biases[n] = nearest((math::quotient(offset, to.scale) + to.zero) / rounded.value());
     by.multipliers[n] = rounded.multiplier;
-    by.exponents[n] = rounded.exponent;
+    by.exponents[n] = static_cast<Exponent>(rounded.exponent);
 }
 
 template <class T>

@@ -12,6 +12,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 #include <utility>
 
 namespace ctnn::kernels::inline CTNN_TARGET::simd {
@@ -124,10 +125,12 @@ template <class Sums, class Rescaling>
     constexpr std::size_t lanes = lanes_in<Sums>;
     const Sums sums = given + load_some<lanes, lanes>(by.biases + first);
     if constexpr (Rescaling::shares_ratio) {
-        return rescaled(sums, math::repeated<Sums>(by.multipliers[0]), by.exponents[0], by.zero);
+        return rescaled(sums, math::repeated<Sums>(by.multipliers[0]), by.ratio_of(0).exponent, by.zero);
     } else {
-        return rescaled(sums, load_some<lanes, lanes>(by.multipliers + first),
-                        load_some<lanes, lanes>(by.exponents + first), by.zero);
+        math::vector<std::remove_extent_t<decltype(by.exponents)>, lanes> exponents;
+        __builtin_memcpy(&exponents, by.exponents + first, sizeof exponents);
+        return rescaled(sums, load_some<lanes, lanes>(by.multipliers + first), __builtin_convertvector(exponents, Sums),
+                        by.zero);
     }
 }
 

@@ -58,7 +58,7 @@ struct integer_dense : integer_layer_defaults {
 template <class Conv, class Activation, int8_origin Origin, bool PerChannel = false>
 struct integer_convolution : integer_layer_defaults {
     using all_neurons = neurons<typename Conv::value_type, Activation, definitions::int8_filters<Conv>,
-                                rescaling<Conv::filters, Conv::filters, Origin.large_ratios>, PerChannel>;
+                                definitions::filter_rescaling<Conv, Origin.large_ratios>, PerChannel>;
     using per_channel = integer_convolution<Conv, Activation, Origin, all_neurons::separable>;
     using scratch_space = kernels::int8_convolution_scratch<Conv>;
 
