@@ -79,7 +79,10 @@ value slid(draft& net, layer unit, const value& x, const sliding& window, std::i
     unit.window = io::spell(window);
     unit.taps = static_cast<std::int64_t>(fitted.taps);
     unit.pads = std::ranges::any_of(fitted.axes, [](const auto& axis) { return axis.before + axis.after > 0; });
-    unit.output = with({fitted.output.extent, fitted.output.extent + in.rank}, 0, channels);
+    unit.output = {channels};
+    for (std::size_t axis = 1; axis < in.rank; ++axis) {
+        unit.output.push_back(static_cast<std::int64_t>(fitted.output.extent[axis]));
+    }
     return net.computed(unit, unit.output);
 }
 
