@@ -66,7 +66,8 @@ set(vnnlib_sources
     vnnlib/linear_sum.cpp
     vnnlib/query.cpp
     vnnlib/syntax.cpp
-    vnnlib/write_header.cpp)
+    vnnlib/write_header.cpp
+    vnnlib/write_table.cpp)
 set(onnx_sources
     onnx/arithmetic.cpp
     onnx/call.cpp
