@@ -84,11 +84,16 @@ struct stream_layers {
         }
     }
 
+    template <class Node>
+    using base_of = typename decltype(base_for<Node>())::type;
+
     template <class Nodes>
     struct slots;
 
     template <class... Node>
-    struct slots<hana::basic_tuple<Node...>> : decltype(base_for<Node>())::type... {};
+    struct slots<hana::basic_tuple<Node...>> : base_of<Node>... {
+        constexpr slots() : base_of<Node>{}... {} // Spelt out, since GCC 12 fails on `{}` among so many empty bases.
+    };
 
     struct timer {
         std::size_t clock = 0;
