@@ -5,12 +5,16 @@ project(ctnn_import LANGUAGES CXX)
 find_package(CLI11 QUIET)
 find_package(fmt 9 QUIET)
 find_path(CTNN_CSV_INCLUDE_DIR csv.h)
-find_library(CTNN_CSV_LIBRARY csv)
+find_library(CTNN_CSV_LIBRARY NAMES libcsv.a csv PATHS "/usr/lib/${CMAKE_SYSTEM_PROCESSOR}-linux-gnu") # See below.
 find_path(CTNN_UTF8PROC_INCLUDE_DIR utf8proc.h)
 find_library(CTNN_UTF8PROC_LIBRARY utf8proc)
 find_path(CTNN_FLATBUFFERS_INCLUDE_DIR flatbuffers/minireflect.h)
 find_program(CTNN_FLATC flatc)
-find_package(Protobuf QUIET)
+# Since version 22, only protobuf's own package names the libraries that it needs.
+find_package(Protobuf CONFIG QUIET)
+if(NOT Protobuf_FOUND)
+    find_package(Protobuf MODULE QUIET)
+endif()
 if(Protobuf_FOUND)
     find_package(ONNX QUIET)
 endif()
@@ -21,6 +25,9 @@ if(NOT (CLI11_FOUND AND fmt_FOUND AND CTNN_CSV_INCLUDE_DIR AND CTNN_CSV_LIBRARY
         "On Debian:\n  apt-get install libcli11-dev libfmt-dev libcsv-dev libutf8proc-dev libprotobuf-dev libonnx-dev"
         " libflatbuffers-dev flatbuffers-compiler")
 endif()
+
+# conda-forge has no libcsv, so the system's may serve beside its packages. The rest of that folder would hide theirs.
+configure_file("${CTNN_CSV_INCLUDE_DIR}/csv.h" ctnn_generated/csv.h COPYONLY)
 
 # ONNX's schema alone. Its target is onnx_proto in some versions, and ONNX::onnx_proto in others.
 add_library(ctnn_onnx_schema INTERFACE)
@@ -138,7 +145,7 @@ add_library(ctnn_importer STATIC
     ${tflite_sources})
 target_compile_features(ctnn_importer PUBLIC cxx_std_20)
 target_include_directories(ctnn_importer PUBLIC . ../../include)
-target_include_directories(ctnn_importer SYSTEM PRIVATE "${CTNN_CSV_INCLUDE_DIR}" "${CTNN_UTF8PROC_INCLUDE_DIR}")
+target_include_directories(ctnn_importer SYSTEM PRIVATE "${CTNN_UTF8PROC_INCLUDE_DIR}")
 target_link_libraries(ctnn_importer PUBLIC fmt::fmt $<TARGET_NAME_IF_EXISTS:ctnn_warnings>
     PRIVATE "${CTNN_CSV_LIBRARY}" "${CTNN_UTF8PROC_LIBRARY}" ctnn_onnx_schema ctnn_tflite_schema)
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang") # Fast maths would let NaN through and flush tiny numbers to zero.

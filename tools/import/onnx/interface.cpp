@@ -49,7 +49,7 @@ std::set<std::string> batch_axes(const model& source) {
     return batch;
 }
 
-const port& port_named(const std::vector<port>& ports, const std::string& name, const std::string& side) {
+port port_named(const std::vector<port>& ports, const std::string& name, const std::string& side) {
     std::string known;
     for (const port& candidate : ports) {
         if (candidate.name == name) {
@@ -197,8 +197,8 @@ std::vector<state_pair> pair_state(const std::vector<port>& inputs, const std::v
         if (sign == std::string::npos) {
             throw refusal("--state {} is not INPUT=OUTPUT", excerpt(setting));
         }
-        const port& input = port_named(inputs, setting.substr(0, sign), "input");
-        const port& output = port_named(outputs, setting.substr(sign + 1), "output");
+        const port input = port_named(inputs, setting.substr(0, sign), "input");
+        const port output = port_named(outputs, setting.substr(sign + 1), "output");
         if (squeezed(input.dims) != squeezed(output.dims)) {
             throw refusal("--state {}: the input is {}, but the output is {}", excerpt(setting), shown(input.dims),
                           shown(output.dims));

@@ -26,7 +26,9 @@ constexpr int function_overload = 13;
 
 std::vector<std::string> fields_numbered(const google::protobuf::Message& message, int number) {
     google::protobuf::UnknownFieldSet fields;
-    fields.ParseFromString(message.SerializeAsString());
+    if (!fields.ParseFromString(message.SerializeAsString())) {
+        return {};
+    }
     std::vector<std::string> found;
     for (int i = 0; i < fields.field_count(); ++i) {
         const auto& field = fields.field(i);

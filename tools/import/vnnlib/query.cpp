@@ -4,6 +4,8 @@
 #include "../refusal.hpp"
 #include "syntax.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
