@@ -138,7 +138,7 @@ vcpkg) # Likewise.
     VCPKG_FORCE_SYSTEM_BINARIES=1 vcpkg install ctnn --overlay-ports="$ctnn/packaging/vcpkg" --overlay-ports=ports \
         --binarysource=clear --disable-metrics --x-install-root=installed --x-buildtrees-root=trees \
         --x-packages-root=packages --downloads-root=downloads | tee log
-    grep -F "ctnn[core]:x64-linux -> $(sed -n 's/^CMAKE_PROJECT_VERSION:STATIC=//p' "$ctnn_build/CMakeCache.txt")" log
+    grep -E "ctnn.*:x64-linux( -> |@)$(grep -oP 'project\(ctnn VERSION \K\S+' "$ctnn/CMakeLists.txt")" log
     build_consumer -DWITH_DATA=OFF -DCMAKE_PREFIX_PATH="$PWD/installed/x64-linux"
     build/by_hand
     ;;
