@@ -1,6 +1,7 @@
 # The manual's code, output, messages, links and names. A page's fenced blocks are of these kinds:
 #
 #   cpp            part of the page's program
+#   cpp header     part of model.hpp, which that program includes
 #   text output    what the program prints, where … stands for anything
 #   cpp mistake    added to the program, it must not compile,
 #   text error     and the compiler must say one of these lines
@@ -33,6 +34,12 @@ foreach(page IN LISTS pages)
     endif()
     target_link_libraries(${target} PRIVATE ctnn::ctnn ctnn_warnings)
     target_compile_options(${target} PRIVATE -O0)
+
+    execute_process(COMMAND "${here}/blocks.sh" "${root}/${page}" "cpp header" OUTPUT_VARIABLE code COMMAND_ERROR_IS_FATAL ANY)
+    if(NOT code STREQUAL "")
+        file(CONFIGURE OUTPUT "${folder}/model.hpp" CONTENT "@code@" @ONLY)
+        target_include_directories(${target} PRIVATE "${folder}")
+    endif()
 
     file(READ "${root}/${page}" text)
     if(text MATCHES "```cpp mistake")

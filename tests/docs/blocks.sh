@@ -8,5 +8,5 @@ awk -v fence="\`\`\`$2" '
     inside { print }
     $0 == fence {
         inside = 1
-        if (fence ~ /^```cpp( mistake)?$/) printf "#line %d \"%s\"\n", NR + 1, FILENAME
+        if (fence ~ /^```cpp( mistake| header)?$/) printf "#line %d \"%s\"\n", NR + 1, FILENAME
     }' "$1"
