@@ -22,7 +22,9 @@ struct linear {
 struct sigmoid {
     static constexpr bool gives_probabilities = true;
     static constexpr auto forward = math::sigmoid;
-    static constexpr auto backward_from_output = [](const auto& dy, const auto& y) { return dy * y * (1 - y); };
+    static constexpr auto backward_from_output = []<class V>(const auto& dy, const V& y) {
+        return dy * y * (math::detail::spread<V, 1> - y);
+    };
     static constexpr math::curve bounds{
         .curvature = 0.0963, .rising = true, .least = 0, .most = 1, .error = 4, .error_floor = 0};
     using built_in = sigmoid;
@@ -31,7 +33,9 @@ struct sigmoid {
 /// The underscore keeps clear of the C library's `tanh`.
 struct tanh_ {
     static constexpr auto forward = math::tanh;
-    static constexpr auto backward_from_output = [](const auto& dy, const auto& y) { return dy * (1 - y * y); };
+    static constexpr auto backward_from_output = []<class V>(const auto& dy, const V& y) {
+        return dy * (math::detail::spread<V, 1> - y * y);
+    };
     static constexpr math::curve bounds{
         .curvature = 0.77, .rising = true, .least = -1, .most = 1, .error = 4, .error_floor = 0};
     using built_in = tanh_;
@@ -41,7 +45,7 @@ struct relu {
     static constexpr double gain = 2; // It silences half of its inputs (He).
     static constexpr auto forward = []<class V>(const V& z) { return math::extreme<true>(V{}, z); };
     static constexpr auto backward_from_output = []<class V>(const V& dy, const V& y) {
-        return math::where(y > 0, dy, V{});
+        return math::where(y > V{}, dy, V{});
     };
     static constexpr math::hinge bounds{0};
     using built_in = relu;

@@ -13,9 +13,11 @@ namespace ctnn::math::inline CTNN_TARGET {
 namespace detail {
 
 /// `number` for a formula that the evaluator runs often. GCC spreads a scalar over the lanes anew at every use.
-template <lanes V, auto Number>
+template <class V, auto Number>
 inline constexpr auto spread = [] {
-    if constexpr (std::is_class_v<V>) {
+    if constexpr (!lanes<V>) {
+        return Number;
+    } else if constexpr (std::is_class_v<V>) {
         return number<V, Number>;
     } else {
         return all<V, Number>();
@@ -72,8 +74,8 @@ struct exponential_formula {
                                                               (bits_of<V>(rounded_n) << F::mantissa_bits)));
         } else if constexpr (Kind == S::tanh) { // (e^2x - 1) / (e^2x + 1). Near zero it is odd / even: nothing cancels.
             const V power = power_of_two(rounded_n);
-            const V sum = 1 + power;
-            const V difference = 1 - power;
+            const V sum = spread<V, 1> + power;
+            const V difference = spread<V, 1> - power;
             return (sum * odd - difference * even) / (sum * even - difference * odd);
         } else { // 2^n may be out of range where the result is not, so it is applied in two halves.
             const V half = n * spread<V, 0.5> + F::rounder;

@@ -17,10 +17,6 @@
 
 namespace ctnn::detail::inline CTNN_TARGET {
 
-/// A loss or a weight beyond this has diverged. The compilers refuse an overflow, so it must be seen coming.
-template <math::scalar T>
-inline constexpr T divergence_limit = T(sizeof(T) == 4 ? 1e26 : 1e100);
-
 /// Calls `visit` with each row of a table in either form, as plain values.
 template <class Table>
 constexpr void for_each_row(const Table& table, const auto& visit) {

@@ -77,8 +77,8 @@ constexpr void add_deltas(auto& sums, const auto& tables, auto& tape, tensor_lis
 }
 
 /// Adds the mean gradient over `rows` to `sums`, calls `inspect` with each sample's tape, and returns the mean loss.
-template <class Graph, class Tables>
-constexpr auto add_mean_gradient(Tables& sums, const Tables& weights, auto rows, const auto& loss, training_noise noise,
+template <class Graph, class Tables, class Loss>
+constexpr auto add_mean_gradient(Tables& sums, const Tables& weights, auto rows, const Loss& loss, training_noise noise,
                                  const auto& inspect) {
     using T = typename Graph::value_type;
     const T share = T(1) / static_cast<T>(rows.empty() ? 1 : rows.size());
@@ -87,8 +87,9 @@ constexpr auto add_mean_gradient(Tables& sums, const Tables& weights, auto rows,
     walk.noise = noise;
     double total = 0;
     for (const auto& row : rows) {
-        total += walk.forward(weights, row, loss, share);
-        tape<Graph, false>::backward::run(walk, weights, sums);
+        lesson<typename decltype(rows)::value_type, Loss, false> one{loss, share, &row};
+        walk.learn(weights, sums, one);
+        total += one.value;
         inspect(walk);
         walk.noise.seed += Graph::depth;
     }
@@ -131,8 +132,9 @@ CTNN_PER_TARGET [[nodiscard]] constexpr Net step(const Net& net, const Rows& row
         typename Net::tables& weights = next;
         meta::boxed<tape> walk;
         walk.value.noise = noise;
-        walk.value.forward(weights, samples[0], loss, static_cast<typename Net::value_type>(-optimizer.rate));
-        tape::backward::run(walk.value, weights, weights);
+        detail::lesson<detail::sample_for<Net>, Loss, false> one{
+            loss, static_cast<typename Net::value_type>(-optimizer.rate), samples.data()};
+        walk.value.learn(weights, weights, one);
     } else if (!samples.empty()) {
         meta::boxed<descent> room(static_cast<const typename Net::tables&>(net));
         descent& down = room.value;

@@ -1,9 +1,10 @@
-// Backpropagation, or reverse-mode differentiation: a forward walk that keeps every tensor, then the same nodes in
-// reverse.
+// Backpropagation, or reverse-mode differentiation: one function for each layer, which goes forward, calls the next,
+// and comes back. Any later layer may read a tensor, so all are kept in one place, the *tape*.
 // Technique: which gradients are needed, and which layer writes each first, is settled while compiling. The layers
 // reach tensors by casts alone, since a long job in the compiler runs them thousands of times.
 #pragma once
 
+#include <ctnn/kernels/evaluator/backpropagation.hpp>
 #include <ctnn/layers/contract.hpp>
 #include <ctnn/math/map.hpp>
 #include <ctnn/math/random.hpp>
@@ -13,6 +14,7 @@
 #include <ctnn/meta/walk.hpp>
 #include <ctnn/network/graph.hpp>
 #include <ctnn/network/tables.hpp>
+#include <ctnn/train/losses.hpp>
 
 #include <boost/hana/for_each.hpp>
 
@@ -23,6 +25,10 @@
 #include <utility>
 
 namespace ctnn::detail::inline CTNN_TARGET {
+
+/// A loss or a weight beyond this has diverged. The compilers refuse an overflow, so it must be seen coming.
+template <math::scalar T>
+inline constexpr T divergence_limit = T(sizeof(T) == 4 ? 1e26 : 1e100);
 
 /// For each tensor, whether any parameter that learns has a say in it. Only those need a gradient.
 template <class Graph>
@@ -64,11 +70,41 @@ constexpr bool writes_first(std::size_t node, std::size_t position) {
     return Graph::last_reader[reads[position]] == node;
 }
 
+/// What the way back begins with: one sample's loss, and its gradient times `weight`.
+template <class Sample, class Loss, bool Guarded>
+struct lesson {
+    using T = typename Sample::value_type;
+    using outputs = math::values<T, Sample::target_size>;
+    using loss_type = Loss;
+    static constexpr double limit = divergence_limit<T>;
+
+    const Loss& loss;
+    T weight;
+    const Sample* sample = nullptr;
+    double value = 0;
+    bool diverged = false; ///< With `Guarded`, the loss has passed the limit, and so no layer is to go back.
+
+    constexpr void judge(const outputs& y, outputs& dy) {
+        value = loss(y, __builtin_bit_cast(outputs, sample->target), dy, weight);
+        if constexpr (Guarded) {
+            diverged = __builtin_is_constant_evaluated() ? !(value < limit) : !math::is_within(value, limit);
+        }
+    }
+};
+
+/// A built-in layer that is one product with its table, and an activation. A user's `backward` may do anything.
+template <class Node>
+concept learns_as_dense =
+    meta::built_in<typename Node::layer> && concepts::matrix<Node> && concepts::matrix_only<Node> &&
+    concepts::activated<Node> && Node::learns && Node::table::columns == Node::result::size &&
+    Node::table::rows == Node::layer::matrix_inputs + 1;
+
 template <class Graph, bool InLanes, class = std::make_index_sequence<Graph::depth>>
 class tape;
 
 template <class Graph, bool InLanes, std::size_t... I>
 class tape<Graph, InLanes, std::index_sequence<I...>> {
+    using T = typename Graph::value_type;
     using tables = tables_of<Graph, InLanes>;
     template <std::size_t Index>
     using node = typename Graph::template node<Index>;
@@ -92,19 +128,23 @@ public:
     meta::slots<gradient_slot<first>, gradient_slot<typename node<I + 1>::result>...> gradients;
     training_noise noise{0, false};
 
-    /// Returns the sample's loss, and leaves its gradient, times `weight`, on the network's output.
-    template <class T>
-    constexpr double forward(const tables& weights, const auto& sample, const auto& loss, T weight) {
-        if constexpr (sizeof(sample.input) > meta::largest_local) { // A small one is spared the call.
-            math::detail::copy(static_cast<typename first::slot&>(outputs).value, sample.input);
+    /// Judges the lesson's sample, and adds each parameter's gradient to `sums`.
+    template <class Lesson, class Loss = typename Lesson::loss_type>
+    constexpr void learn(const tables& weights, tables& sums, Lesson& lesson) {
+        if constexpr (first_in_kernel == 1) {
+            in_kernel<1, Loss>::begin(weights, sums, lesson,
+                                      __builtin_bit_cast(typename first::values, lesson.sample->input));
         } else {
-            static_cast<typename first::slot&>(outputs).value =
-                __builtin_bit_cast(typename first::values, sample.input);
+            read(lesson.sample->input);
+            through<1>(weights, sums, lesson);
         }
+    }
+
+    /// Only judges it.
+    constexpr void test(const tables& weights, auto& lesson) {
+        read(lesson.sample->input);
         meta::walk<forward_through, typename Graph::nodes>::run(*this, weights);
-        return loss(static_cast<typename last::slot&>(outputs).value,
-                    __builtin_bit_cast(typename last::values, sample.target),
-                    static_cast<typename last::values&>(static_cast<gradient_slot<last>&>(gradients).value), weight);
+        lesson.judge(output_at<last>(), gradient_at<last>());
     }
 
     template <class Tensor>
@@ -118,6 +158,55 @@ public:
     }
 
 private:
+    /// The layers from `Index` on: each goes forward, leaves the rest to the next, and comes back.
+    template <std::size_t Index, class Lesson, class Loss = typename Lesson::loss_type>
+    constexpr void through(const tables& weights, tables& sums, Lesson& lesson) {
+        if constexpr (Index > Graph::depth) {
+            lesson.judge(output_at<last>(), gradient_at<last>());
+        } else if constexpr (Index == first_in_kernel) {
+            using x = typename node<Index - 1>::result;
+            [[maybe_unused]] const auto dx = in_kernel<Index, Loss>::begin(weights, sums, lesson, output_at<x>());
+            if constexpr (needs_gradient<Graph>[Index - 1]) {
+                math::map(gradient_at<x>(), math::unchanged, dx);
+            }
+        } else {
+            forward_through<node<Index>>::run(*this, weights);
+            through<Index + 1>(weights, sums, lesson);
+            if (!lesson.diverged) {
+                backward_through<node<Index>>::run(*this, weights, sums);
+            }
+        }
+    }
+
+    constexpr void read(const auto& input) {
+        if constexpr (sizeof(input) > meta::largest_local) { // A small one is spared the call.
+            math::detail::copy(static_cast<typename first::slot&>(outputs).value, input);
+        } else {
+            static_cast<typename first::slot&>(outputs).value = __builtin_bit_cast(typename first::values, input);
+        }
+    }
+
+    /// In a long job in the compiler, a kernel takes the dense layers that end the network, from this one on.
+    static constexpr std::size_t first_in_kernel = [] {
+        constexpr bool is_dense[] = {false,
+                                     (InLanes && kernels::evaluates_in_lanes && learns_as_dense<node<I + 1>>)...};
+        std::size_t index = Graph::depth;
+        while (is_dense[index] && Graph::facts[index].reads[0] == index - 1) {
+            --index;
+        }
+        return gradient_complaint<Graph>.empty() ? index + 1 : Graph::depth + 1;
+    }();
+
+    template <std::size_t Index, class Loss>
+    struct in_kernel : kernels::evaluator::dense_step<typename node<Index>::layer, table_slot<node<Index>, true>,
+                                                      needs_gradient<Graph>[Index - 1], in_kernel<Index + 1, Loss>> {};
+
+    template <class Loss>
+    struct in_kernel<Graph::depth + 1, Loss>
+        : std::conditional_t<std::is_same_v<Loss, squared_error> && sizeof(T) == 4 && last::size <= 64,
+                             kernels::evaluator::squared_error_step<T, last::size>,
+                             kernels::evaluator::loss_step<T, last::size>> {};
+
     /// What a layer with no table receives in its place.
     template <class Node>
     [[nodiscard]] constexpr auto stand_in() const {
@@ -203,10 +292,6 @@ private:
             }
         }
     };
-
-public:
-    /// `backward::run(tape, weights, sums)` carries the output's gradient back, and adds each parameter's to `sums`.
-    using backward = meta::walk<backward_through, hana::basic_tuple<node<Graph::depth - I>...>>;
 };
 
 } // namespace ctnn::detail::inline CTNN_TARGET

@@ -32,6 +32,7 @@ class training_job {
     using graph = typename Net::graph;
     using T = typename Net::value_type;
     using optimizer = decltype(Recipe::optimizer);
+    using loss = decltype(Recipe::loss);
     using sample = sample_for<Net>;
     using walk = tape<graph, InLanes>;
     using enum training_status;
@@ -113,8 +114,9 @@ private:
                 left -= samples;
             } else if (position_ < count_ + validation_count_) {
                 tape.noise.active = false;
-                validation_loss_ +=
-                    tape.forward(descent_.weights, validation_[position_++ - count_], recipe_.loss, T(0));
+                lesson<sample, loss, false> held_out{recipe_.loss, 0, &validation_[position_++ - count_]};
+                tape.test(descent_.weights, held_out);
+                validation_loss_ += held_out.value;
                 --left;
             } else {
                 end_epoch(progress);
@@ -152,53 +154,60 @@ private:
 
     /// Learns from the samples up to place `end` of this epoch's order.
     constexpr void learn(walk& tape, std::size_t end) {
-        if (in_place_) {
-            for (const T weight = static_cast<T>(-rate_);
-                 position_ < end && learn_one(tape, descent_.weights, weight);) {
-                if constexpr (prunes) {
-                    pruner_.silence(descent_.weights);
-                }
-                ++position_;
+        // Locals, because the evaluator pays for each step from the job to a member.
+        const math::permutation order = order_;
+        const sample* const rows = rows_;
+        const bool shuffle = recipe_.shuffle;
+        const bool is_plain = in_place_ && !prunes;
+        auto& weights = descent_.weights;
+        auto& sums = in_place_ ? weights : descent_.gradient;
+        lesson<sample, loss, true> now{recipe_.loss, static_cast<T>(-rate_)};
+        double total = loss_;
+        std::size_t place = position_;
+        for (; place < end; ++place) {
+            if constexpr (walk::stochastic) {
+                tape.noise = {random_.next(), true};
             }
-            return;
-        }
-        for (; position_ < end && learn_one(tape, descent_.gradient, 1 / static_cast<T>(batch_length())); ++position_) {
-            if ((position_ % recipe_.batch) + 1 == batch_length()) {
-                if constexpr (prunes) {
-                    update_unpruned();
-                } else {
-                    descent_.update(recipe_.optimizer, rate_, recipe_.clip_norm);
-                }
+            if (!is_plain && !in_place_) {
+                now.weight = 1 / static_cast<T>(batch_length(place));
+            }
+            now.sample = rows + (shuffle ? order(place) : place);
+            tape.learn(weights, sums, now);
+            if (now.diverged) {
+                break;
+            }
+            total += now.value;
+            if (!is_plain) {
+                end_sample(place);
             }
         }
-    }
-
-    constexpr void update_unpruned() {
-        if (recipe_.clip_norm > 0) { // Pruned weights have no part in the gradient's length.
-            pruner_.silence(descent_.gradient);
-        }
-        descent_.update(recipe_.optimizer, rate_, recipe_.clip_norm);
-        pruner_.silence(descent_.weights);
-    }
-
-    /// Adds `weight` times the gradient of the current sample to `sums`, unless its loss shows divergence.
-    constexpr bool learn_one(walk& tape, auto& sums, T weight) {
-        if constexpr (walk::stochastic) {
-            tape.noise = {random_.next(), true};
-        }
-        const double loss = tape.forward(descent_.weights, rows_[recipe_.shuffle ? order_(position_) : position_],
-                                         recipe_.loss, weight);
-        if (__builtin_is_constant_evaluated() ? !(loss < loss_limit) : !math::is_within(loss, loss_limit)) {
+        loss_ = total;
+        position_ = place;
+        if (now.diverged) {
             fail();
-            return false;
         }
-        loss_ += loss;
-        walk::backward::run(tape, descent_.weights, sums);
-        return true;
     }
 
-    [[nodiscard]] constexpr std::size_t batch_length() const {
-        const std::size_t rest = count_ - (position_ - (position_ % recipe_.batch));
+    /// Applies a batch that is complete, and keeps pruned weights at zero.
+    constexpr void end_sample(std::size_t place) {
+        if (!in_place_) {
+            if ((place % recipe_.batch) + 1 != batch_length(place)) {
+                return;
+            }
+            if constexpr (prunes) {
+                if (recipe_.clip_norm > 0) { // Pruned weights have no part in the gradient's length.
+                    pruner_.silence(descent_.gradient);
+                }
+            }
+            descent_.update(recipe_.optimizer, rate_, recipe_.clip_norm);
+        }
+        if constexpr (prunes) {
+            pruner_.silence(descent_.weights);
+        }
+    }
+
+    [[nodiscard]] constexpr std::size_t batch_length(std::size_t place) const {
+        const std::size_t rest = count_ - (place - (place % recipe_.batch));
         return rest < recipe_.batch ? rest : recipe_.batch;
     }
 

@@ -57,7 +57,11 @@ constexpr void affine(Y&& y, const Table& table, const X& x, const auto& finish)
         in_lanes::affine<First, Bias>(results, table, x, finish);
         scatter(y, results, std::make_index_sequence<Table::columns>{});
     } else {
-        y = __builtin_bit_cast(whole, finish(terms::template weighted_sum<First>(table.at, x.at) + table.at[Bias])).row;
+        nearby<Table> weights = table;
+        nearby<X> inputs = x;
+        y = __builtin_bit_cast(whole,
+                               finish(terms::template weighted_sum<First>(weights.at, inputs.at) + weights.at[Bias]))
+                .row;
     }
 }
 
@@ -77,7 +81,8 @@ constexpr void affine_input_gradient(Dx&& dx, const Table& table, const typename
 template <std::size_t First, std::size_t Bias, class Table, class X>
     requires Table::in_lanes
 constexpr void add_affine_gradient(Table& gradient, const X& x, const typename Table::row& delta) {
-    add_multiples<First, Bias>(gradient.at, x.at, delta, std::make_index_sequence<X::count>{});
+    nearby<X> inputs = x;
+    add_multiples<First, Bias>(gradient.at, inputs.at, delta, std::make_index_sequence<X::count>{});
 }
 
 } // namespace ctnn::kernels::inline CTNN_TARGET::evaluator::in_lanes

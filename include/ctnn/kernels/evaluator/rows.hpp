@@ -20,6 +20,15 @@ struct alignas(sizeof(math::evaluator_lanes<T, Count>)) padded {
     math::values<T, Count> row;
 };
 
+/// What an operand is held as, if its parts are read many times. At each reading GCC walks to it from the outermost
+/// object, such as a whole job, so there a copy pays.
+template <class Operand>
+#ifdef __clang__
+using nearby = const Operand&;
+#else
+using nearby = const Operand;
+#endif
+
 template <class Row>
 concept is_view = std::is_pointer_v<decltype(Row::at)>;
 
