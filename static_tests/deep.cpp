@@ -22,6 +22,10 @@ auto ladder(std::index_sequence<I...>)
 using three_hundred = decltype(ladder(std::make_index_sequence<300>{}));
 static_assert(three_hundred::depth == 300 && three_hundred::random(1)({1, -2}) == std::array<float, 2>{151, -302});
 
+constexpr sample<2, 2> rung{{1, -2}, {0, 0}};
+static_assert(gradient(three_hundred::random(1), rung).layer<0>().biases[0] ==
+              151); // The error, through 149 factors of 1.
+
 int main() {
     const volatile float one = 1;
     return three_hundred::random(1)({one, -2})[0] == 151 && start({one, 2, 3}) == start(row.input) ? 0 : 1;

@@ -169,12 +169,27 @@ private:
             if constexpr (needs_gradient<Graph>[Index - 1]) {
                 math::map(gradient_at<x>(), math::unchanged, dx);
             }
+        } else if constexpr (first_in_kernel - Index > most_calls) {
+            through_several<Index>(weights, sums, lesson, std::make_index_sequence<most_calls>{});
         } else {
             forward_through<node<Index>>::run(*this, weights);
             through<Index + 1>(weights, sums, lesson);
             if (!lesson.diverged) {
                 backward_through<node<Index>>::run(*this, weights, sums);
             }
+        }
+    }
+
+    /// Compilers let calls nest 512 deep, so in a deep network one call takes many layers.
+    static constexpr std::size_t most_calls = 128;
+
+    template <std::size_t Index, std::size_t... K>
+    constexpr void through_several(const tables& weights, tables& sums, auto& lesson,
+                                   std::index_sequence<K...> /*layers*/) {
+        (forward_through<node<Index + K>>::run(*this, weights), ...);
+        through<Index + most_calls>(weights, sums, lesson);
+        if (!lesson.diverged) {
+            (backward_through<node<Index + most_calls - 1 - K>>::run(*this, weights, sums), ...);
         }
     }
 
@@ -191,7 +206,7 @@ private:
         constexpr bool is_dense[] = {false,
                                      (InLanes && kernels::evaluates_in_lanes && learns_as_dense<node<I + 1>>)...};
         std::size_t index = Graph::depth;
-        while (is_dense[index] && Graph::facts[index].reads[0] == index - 1) {
+        while (is_dense[index] && Graph::facts[index].reads[0] == index - 1 && Graph::depth - index < most_calls) {
             --index;
         }
         return gradient_complaint<Graph>.empty() ? index + 1 : Graph::depth + 1;
