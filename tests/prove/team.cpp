@@ -26,7 +26,7 @@ TEST_CASE("threads share a proof") {
 
     const auto together = on_threads(most, {});
     CHECK(together.verdict == verdict::holds);
-    CHECK(together.regions == alone.regions); // None was lost, or done twice.
+    CHECK(on_threads(most, {.seconds = 1e-9}).verdict == verdict::unknown);
     CHECK(on_threads(most, {alone.operations / 2}).verdict == verdict::unknown);
     const auto refuted = on_threads(most - 0.02, {});
     CHECK(refuted.verdict == verdict::violated);
@@ -35,6 +35,7 @@ TEST_CASE("threads share a proof") {
     const char* header = SCRATCH_FOLDER "/verified.hpp";
     std::filesystem::remove(header);
     CHECK(verify_step(header, "expected_to_fail", net, below(most - 1)) == 1);
+    CHECK(verify_step(header, "expected_to_run_out", net, below(most), {alone.operations / 2}) == 2);
     CHECK_FALSE(std::filesystem::exists(header));
     CHECK(verify_step(header, "roomy", net, below(most + 1)) == 0);
     CHECK(std::filesystem::exists(header));

@@ -11,6 +11,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <memory>
 
 #ifdef __SSE2__
 #include <xmmintrin.h>
@@ -81,32 +82,28 @@ std::array<T, Size> point_in(const ctnn::box<Size, T>& box, random_numbers& rand
     return x;
 }
 
-/// Sees no counterexample anywhere, so that a verdict rests on the bounds alone.
-template <class Net, class Claim>
-struct blinded : ctnn::detail::problem<Net, Claim> {
-    using ctnn::detail::problem<Net, Claim>::problem;
-    static double margin_at(std::size_t /*which*/, const auto& /*x*/, const auto& /*y*/) { return 1; }
-};
-
+/// With the falsifier off, so that a verdict rests on the bounds alone.
 template <class Net, class Claim>
 bool holds_by_bounds(const Net& net, const Claim& claim, std::uint64_t operations = 1'500'000) {
-    const blinded<Net, Claim> posed(net, claim);
-    ctnn::detail::proof_job job(posed, {operations});
-    job.advance(~std::uint64_t{0});
-    return job.result().verdict == ctnn::verdict::holds;
+    using problem = ctnn::detail::problem<Net, Claim>;
+    const auto posed = std::make_unique<problem>(net, claim);
+    const auto job = std::make_unique<ctnn::detail::proof_job<problem>>(
+        *posed, ctnn::detail::search_options{.operations = operations, .falsifies = false});
+    job->advance(~std::uint64_t{0});
+    return job->result().verdict == ctnn::verdict::holds;
 }
 
 /// Every result must lie in the ranges, with and without flush-to-zero, and most ranges must be finite.
-template <class Net>
-void check_ranges(std::uint64_t seed, int networks = 300, int least_percent = 50) {
-    random_numbers random(seed);
+void check_ranges_of(const auto& draw, random_numbers& random, int networks, int least_percent) {
+    using net_type = decltype(draw());
     int bounded = 0;
     int escapes = 0;
     for (int trial = 0; trial < networks; ++trial) {
-        const Net net = network<Net>(random);
-        const auto inputs = box<Net>(random);
+        const net_type net = draw();
+        const auto inputs = box<net_type>(random);
         const auto ranges = ctnn::output_ranges(net, inputs);
-        if (std::isinf(ranges.lower[0])) {
+        if (std::isinf(ranges.lower[0])) { // Bounds that contradict each other would end here too, and prove anything.
+            escapes += holds_by_bounds(net, for_all(inputs, 0 * ctnn::in<0> > 1), 300'000);
             continue;
         }
         ++bounded;
@@ -131,6 +128,52 @@ void check_ranges(std::uint64_t seed, int networks = 300, int least_percent = 50
     }
     CHECK(escapes == 0);
     CHECK(bounded * 100 > networks * least_percent);
+}
+
+template <class Net>
+void check_ranges(std::uint64_t seed, int networks = 300, int least_percent = 50) {
+    random_numbers random(seed);
+    check_ranges_of([&] { return network<Net>(random); }, random, networks, least_percent);
+}
+
+/// It fails only where both of the first two outputs, less a third, reach their limits.
+auto one_stays_below(const auto& inputs, double first, double second) {
+    using ctnn::in, ctnn::out;
+    return for_all(inputs, out<0> - out<2> < first || (out<1> < second && 0.5 * out<1> + in<0> < 1e30));
+}
+
+/// The best of many inputs is a witness against the claim, and near to the only one. With a margin, most claims must
+/// hold.
+void check_verdicts_of(const auto& draw, random_numbers& random, double least_share, int count) {
+    using net_type = decltype(draw());
+    int false_proofs = 0;
+    int proofs = 0;
+    for (int trial = 0; trial < count; ++trial) {
+        const net_type net = draw();
+        const auto inputs = box<net_type>(random);
+        const auto score = [](const auto& y) { return double{y[0]} - y[2] + y[1]; };
+        auto x = point_in(inputs, random);
+        for (int step = 0; step < 400; ++step) {
+            auto moved = x;
+            const std::size_t i = random.below(net_type::input_size);
+            moved[i] = point_in(inputs, random)[i];
+            x = score(net(moved)) > score(net(x)) ? moved : x;
+        }
+        const auto y = net(x);
+        const double lead = std::nextafter(double{y[0]} - y[2], -HUGE_VAL);
+        false_proofs += holds_by_bounds(net, one_stays_below(inputs, lead, y[1]), 8'000'000);
+        const double room = 0.3 * (1 + std::abs(y[0]) + std::abs(y[1]) + std::abs(y[2]));
+        proofs += holds_by_bounds(net, one_stays_below(inputs, lead + room, y[1] + room), 8'000'000);
+    }
+    CHECK(false_proofs == 0);
+    CHECK(proofs > least_share * count);
+}
+
+template <class Net>
+void check_verdicts(std::uint64_t seed, double least_share, int count = 150) {
+    random_numbers random(seed);
+    check_verdicts_of([&] { return random.below(3) == 0 ? network<Net>(random) : Net::random(random.next()); }, random,
+                      least_share, count);
 }
 
 } // namespace trials

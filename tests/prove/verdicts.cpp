@@ -7,50 +7,18 @@
 
 using namespace ctnn;
 using trials::holds_by_bounds;
+using trials::one_stays_below;
 
 namespace {
 
-/// It fails only where both of the first two outputs, less a third, reach their limits.
-auto one_stays_below(const auto& inputs, double first, double second) {
-    return for_all(inputs, out<0> - out<2> < first || (out<1> < second && 0.5 * out<1> + in<0> < 1e30));
-}
-
-/// The best of many inputs is a witness against the claim, and near to the only one.
-template <class Net>
-void check_witnesses(std::uint64_t seed, double least_share) {
-    math::random_numbers random(seed);
-    int false_proofs = 0;
-    int proofs = 0;
-    constexpr int count = 150;
-    for (int trial = 0; trial < count; ++trial) {
-        const Net net = trial % 3 == 0 ? trials::network<Net>(random) : Net::random(random.next());
-        const auto inputs = trials::box<Net>(random);
-        const auto score = [](const auto& y) { return double{y[0]} - y[2] + y[1]; };
-        auto x = trials::point_in(inputs, random);
-        for (int step = 0; step < 400; ++step) {
-            auto moved = x;
-            const std::size_t i = random.below(Net::input_size);
-            moved[i] = trials::point_in(inputs, random)[i];
-            x = score(net(moved)) > score(net(x)) ? moved : x;
-        }
-        const auto y = net(x);
-        const double lead = std::nextafter(double{y[0]} - y[2], -HUGE_VAL);
-        false_proofs += holds_by_bounds(net, one_stays_below(inputs, lead, y[1]));
-        const double room = 0.3 * (1 + std::abs(y[0]) + std::abs(y[1]) + std::abs(y[2]));
-        proofs += holds_by_bounds(net, one_stays_below(inputs, lead + room, y[1] + room));
-    }
-    CHECK(false_proofs == 0);
-    CHECK(proofs > least_share * count);
-}
-
 using few = network<input<2>, dense<6, relu>, dense<6, leaky_relu<0.2>>, dense<3>>;
-using many = network<input<14>, dense<6, relu>, dense<4, tanh_>, dense<3>>;
+using many = network<input<18>, dense<6, relu>, dense<4, tanh_>, dense<3>>;
 
 } // namespace
 
-TEST_CASE("splitting inputs proves nothing false") { check_witnesses<few>(1, 0.8); }
+TEST_CASE("splitting inputs proves nothing false") { trials::check_verdicts<few>(1, 0.8); }
 
-TEST_CASE("splitting neurons proves nothing false") { check_witnesses<many>(2, 0.6); }
+TEST_CASE("splitting neurons proves nothing false") { trials::check_verdicts<many>(2, 0.6); }
 
 TEST_CASE("on boxes of few floats, verdicts agree with trying them all") {
     math::random_numbers random(3);

@@ -93,7 +93,7 @@ TEST_CASE("what cannot be a claim is refused, by line where it has one") {
         {boxed + "(assert (> Y_0 0)", "line 5: a bracket is never closed"},
         {boxed + "(assert (> Y_0 0)))", "line 5: this ) closes nothing"},
         {boxed + "(declare-const Z Real)", "line 5: \"Z\" is neither an input"},
-        {boxed + "(declare-const X_99999 Real)", "line 5: the limit is 4096 inputs"},
+        {boxed + "(declare-const X_99999 Real)", "line 5: the limit is 65536 inputs"},
         {boxed + "(push 1)", "line 5: \"push\" is not a declaration"},
         {boxed + std::string(100, '('), "nest more than 64 deep"},
         {boxed + "(assert (> Y_0 0)) (assert (> X_0 1))", "the box is empty"},

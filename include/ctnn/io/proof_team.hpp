@@ -4,8 +4,10 @@
 #pragma once
 
 #include <ctnn/prove/answer.hpp>
+#include <ctnn/prove/deadline.hpp>
 #include <ctnn/prove/proof_job.hpp>
 
+#include <algorithm>
 #include <chrono>
 #include <condition_variable>
 #include <cstddef>
@@ -28,15 +30,17 @@ class proof_team {
     using job_type = proof_job<Problem>;
 
 public:
-    /// The threads share the budget evenly. `show(progress)` is called about once a second.
+    /// The threads share the operations evenly, and the claim's boxes. `show(progress)` is called about once a second.
     static typename job_type::answer_type run(const Problem& problem, proof_budget budget, std::size_t threads,
                                               const auto& show) {
+        const deadline end(budget);
         proof_team team(threads);
         std::vector<std::thread> members;
         members.reserve(threads);
         for (std::size_t i = 0; i < threads; ++i) {
             members.emplace_back([&, i] {
-                team.work(*std::make_unique<job_type>(problem, proof_budget{budget.operations / threads}, i));
+                team.work(*std::make_unique<job_type>(problem, search_options{end.operations / threads, i, threads}),
+                          end);
             });
         }
         {
@@ -54,25 +58,24 @@ public:
     }
 
 private:
-    static constexpr std::uint64_t turn = 20'000'000; // About a millisecond.
-
     explicit proof_team(std::size_t threads) : threads_(threads) { answer_.verdict = verdict::holds; }
 
-    void work(job_type& job) {
+    void work(job_type& job, const deadline& end) {
         for (proof_progress counted;;) {
-            job.advance(turn);
-            const proof_progress now{job.share_proved(), job.regions(), job.spent()};
+            job.advance(deadline::turn);
+            const proof_progress now{job.search().share_proved, job.search().regions, job.search().spent()};
 
             std::unique_lock lock(mutex_);
             progress_.share_proved += now.share_proved - counted.share_proved;
             progress_.regions += now.regions - counted.regions;
             progress_.operations += now.operations - counted.operations;
             counted = now;
-            if (job.done()) {
+            if (job.done() || end.has_passed()) {
                 report(job.result());
                 await_region(job, lock);
-            } else if (idle_ > offered_.size() && job.can_give()) {
-                offered_.push_back(job.give());
+            } else if (idle_ > offered_.size() && job.search().can_give()) {
+                job.waiting().give(
+                    [this](const double* first, const double* last) { offered_.emplace_back(first, last); });
                 changed_.notify_all();
             }
             if (over_) {
@@ -95,7 +98,8 @@ private:
         changed_.wait(lock, [&] { return over_ || !offered_.empty(); });
         if (!over_) {
             --idle_;
-            job.take(offered_.back());
+            job.waiting().reserve(offered_.back().size()); // It is empty, and the record fitted in another.
+            std::ranges::copy(offered_.back(), job.waiting().push(offered_.back().size()));
             offered_.pop_back();
         }
     }
@@ -103,7 +107,7 @@ private:
     std::size_t threads_;
     std::mutex mutex_; // Guards all that follows.
     std::condition_variable changed_;
-    std::vector<typename job_type::region> offered_;
+    std::vector<std::vector<double>> offered_;
     std::size_t idle_ = 0;
     bool over_ = false;
     proof_progress progress_;

@@ -27,11 +27,11 @@ void print_numbers(const char* name, const char* label, const auto& numbers) {
 
 } // namespace detail::inline CTNN_TARGET
 
-/// Proves, shows progress, and returns the program's exit status. If the claim holds, `path` then defines the name as
-/// true.
+/// Proves, shows progress, and returns the program's exit status: 0 if the claim holds, 1 if it is false, 2 if it is
+/// undecided, and 3 if the header cannot be written. If the claim holds, `path` then defines the name as true.
 template <concepts::provable Net, concepts::claim Claim>
 CTNN_PER_TARGET int verify_step(const char* path, const io::verdict_name& verdict_as, const Net& net,
-                                const Claim& claim, proof_budget budget = {20 * proof_budget{}.operations}) {
+                                const Claim& claim, proof_budget budget = {2 * proof_budget{}.operations}) {
     static_assert(meta::accepted<detail::claim_complaint<Net, Claim>>{});
     using problem = detail::problem<Net, Claim>;
     const char* const name = verdict_as.name.c_str();
@@ -45,16 +45,18 @@ CTNN_PER_TARGET int verify_step(const char* path, const io::verdict_name& verdic
         detail::proof_team<problem>::run(*posed, budget, (std::max)(1U, std::thread::hardware_concurrency()), show);
 
     if (!answer) {
-        std::fprintf(stderr, "%s: error: %s\n", name, answer.reason.data());
-        if (answer.verdict == verdict::violated && answer.counterexample.size() + answer.output.size() > 8) {
+        const bool is_false = answer.verdict == verdict::violated;
+        std::fprintf(stderr, "%s: error: %s%s\n", name,
+                     is_false ? "" : "the claim is undecided: ", answer.reason.data());
+        if (is_false && answer.counterexample.size() + answer.output.size() > 8) {
             detail::print_numbers(name, "the whole input:", answer.counterexample);
             detail::print_numbers(name, "the whole output:", answer.output);
         }
-        return 1;
+        return is_false ? 1 : 2;
     }
     if (const auto error = io::replace_file(path, verdict_as.header())) {
         std::fprintf(stderr, "%s: error: %s\n", name, io::cannot_write(path, error.message()).c_str());
-        return 1;
+        return 3;
     }
     std::printf("%s: holds, after %" PRIu64 " regions\n", name, answer.regions);
     return 0;

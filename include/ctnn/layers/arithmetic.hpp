@@ -52,6 +52,8 @@ struct multiplication {
     static constexpr auto to_left = [](const auto& dy, const auto& /*a*/, const auto& b) { return dy * b; };
     static constexpr auto to_right = [](const auto& dy, const auto& a, const auto& /*b*/) { return dy * a; };
     static constexpr auto bounds = forward;
+    static constexpr circuit_size operations = circuit_size::sums(1, 2);
+    static constexpr neuron_id listed(auto& circuit, neuron_id a, neuron_id b) { return circuit.product(a, b); }
 };
 
 struct division {
@@ -60,6 +62,8 @@ struct division {
     static constexpr auto to_left = [](const auto& dy, const auto& /*a*/, const auto& b) { return dy / b; };
     static constexpr auto to_right = [](const auto& dy, const auto& a, const auto& b) { return -(dy / b) * (a / b); };
     static constexpr auto bounds = forward;
+    static constexpr circuit_size operations = circuit_size::sums(2, 2);
+    static constexpr neuron_id listed(auto& circuit, neuron_id a, neuron_id b) { return circuit.quotient(a, b); }
 };
 
 /// The operation is a + w b.
@@ -146,6 +150,20 @@ struct combine {
         {
             for_each_source<A>([&](std::size_t i, std::size_t at) { y.at[i] = a.at[at]; });
             for_each_source<B>([&](std::size_t i, std::size_t at) { y.at[i] = Operation::bounds(y.at[i], b.at[at]); });
+        }
+
+        static constexpr circuit_size operations = [] {
+            if constexpr (requires { requires meta::built_in<Operation> && Operation::operations.neurons > 0; }) {
+                return output.size() * Operation::operations;
+            } else {
+                return circuit_size{};
+            }
+        }();
+
+        static constexpr void list_operations(const auto& /*table*/, auto& circuit, neuron_id* y, const neuron_id* a,
+                                              const neuron_id* b) {
+            for_each_source<A>([&](std::size_t i, std::size_t at) { y[i] = a[at]; });
+            for_each_source<B>([&](std::size_t i, std::size_t at) { y[i] = Operation::listed(circuit, y[i], b[at]); });
         }
 
     private:

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <ctnn/layers/bounds.hpp>
+#include <ctnn/layers/functions.hpp>
 #include <ctnn/layers/linewise.hpp>
 #include <ctnn/layers/scale_shift.hpp>
 #include <ctnn/math/logarithm.hpp>
@@ -63,6 +64,27 @@ struct layer_norm_line {
             }
         }
         return scale_shift_line::bounds(table, x);
+    }
+
+    static constexpr circuit_size operations(std::size_t length) { return circuit_size::sums((4 * length) + 4, 2); }
+
+    static constexpr void list(const auto& table, auto& circuit, std::size_t length, const auto& y, const auto& x) {
+        const neuron_id middle = listed_total(circuit, length, length, x);
+        for (std::size_t i = 0; i < length; ++i) {
+            y(i) = circuit.sum({{x(i), 1}, {middle, -1}}, 0, {.roundings = 1});
+        }
+        const neuron_id first_square = circuit.product(y(0), y(0));
+        for (std::size_t i = 1; i < length; ++i) {
+            circuit.product(y(i), y(i));
+        }
+        const neuron_id variance = listed_total(
+            circuit, length, length, [&](std::size_t i) { return first_square + static_cast<neuron_id>(i); });
+        const neuron_id inverse = circuit.template apply<reciprocal>(
+            circuit.template sum<sqrt_>({{variance, 1}}, static_cast<T>(Epsilon), {.roundings = 1}));
+        for (std::size_t i = 0; i < length; ++i) {
+            y(i) =
+                circuit.sum({{circuit.product(y(i), inverse), table.at[0].at[i]}}, table.at[1].at[i], {.roundings = 2});
+        }
     }
 };
 

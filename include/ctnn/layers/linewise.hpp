@@ -33,6 +33,11 @@ struct lines_along {
         return math::part<length>(tensor, first_of(line), stride);
     }
 
+    /// A function that gives the places of one line, in a list of a whole tensor's neurons.
+    static constexpr auto in_line(auto* neurons, std::size_t line) {
+        return [first = neurons + first_of(line)](std::size_t i) -> auto& { return first[i * stride]; };
+    }
+
     /// A line as a row: where it lies if its numbers are neighbours, and otherwise in `gathered`.
     static constexpr decltype(auto) read(room& gathered, const auto& tensor, std::size_t line) {
         if constexpr (stride == 1) {
@@ -45,6 +50,14 @@ struct lines_along {
         }
     }
 };
+
+/// For the prover: `math::sum` of `x(0)` to `x(length - 1)`, over `divisor`.
+constexpr neuron_id listed_total(auto& circuit, std::size_t length, std::size_t divisor, const auto& x) {
+    for (std::size_t i = 0; i < length; ++i) {
+        circuit.add(x(i), 1 / static_cast<double>(divisor));
+    }
+    return circuit.sum({}, 0, {.roundings = math::affine_roundings(length), .headroom = static_cast<double>(divisor)});
+}
 
 /// `Line` has `backward(table, gradient, y, dy, x)`, which returns dx. For the prover it has `bounds(table, x)`, which
 /// returns y as intervals.
@@ -75,7 +88,7 @@ struct repeated_line : layer_defaults {
     }
 };
 
-/// `Line` also has `forward(table, y, x)` on rows.
+/// `Line` also has `forward(table, y, x)` on rows, and `list(table, circuit, length, y, x)` for one line's operations.
 template <class Line, class T, tensor_shape In, int Axis>
 struct linewise : repeated_line<Line, T, In, Axis> {
     using lines = lines_along<T, In, Axis>;
@@ -99,6 +112,15 @@ struct linewise : repeated_line<Line, T, In, Axis> {
                 Line::forward(table, room.y, lines::read(room.x, x, line));
                 math::place(y, room.y, lines::first_of(line), lines::stride);
             }
+        }
+    }
+
+    static constexpr circuit_size operations = lines::count * Line::operations(lines::length);
+    static constexpr bool guarded = true;
+
+    static constexpr void list_operations(const auto& table, auto& circuit, neuron_id* y, const neuron_id* x) {
+        for (std::size_t line = 0; line < lines::count; ++line) {
+            Line::list(table, circuit, lines::length, lines::in_line(y, line), lines::in_line(x, line));
         }
     }
 };

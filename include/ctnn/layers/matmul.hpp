@@ -4,6 +4,7 @@
 
 #include <ctnn/layers/dense.hpp>
 #include <ctnn/layers/layer.hpp>
+#include <ctnn/layers/linewise.hpp>
 
 #include <cstddef>
 #include <type_traits>
@@ -73,6 +74,23 @@ struct matmul {
                     }
                     y.at[(row * columns) + column] = math::sum(products);
                 }
+            }
+        }
+
+        static constexpr circuit_size operations =
+            circuit_size::sums(multiply_adds, 2) + circuit_size::sums(output.size(), inner);
+
+        static constexpr void list_operations(const auto& /*table*/, auto& circuit, neuron_id* y, const neuron_id* a,
+                                              const neuron_id* b) {
+            for (std::size_t at = 0; at < output.size(); ++at) {
+                const std::size_t row = at / columns;
+                neuron_id last = 0; // Each product is the next neuron.
+                for (std::size_t i = 0; i < inner; ++i) {
+                    last = circuit.product(a[(row * inner) + i],
+                                           b[(((row / rows * inner) + i) * columns) + (at % columns)]);
+                }
+                y[at] = detail::listed_total(circuit, inner, 1,
+                                             [&](std::size_t i) { return last - static_cast<neuron_id>(i); });
             }
         }
 

@@ -81,6 +81,14 @@ struct max_pool {
                 }
             });
         }
+
+        static constexpr circuit_size operations = circuit_size::sums(2 * on::output.size() * on::pool::window.taps, 3);
+
+        static constexpr void list_operations(const auto& /*table*/, auto& circuit, neuron_id* y, const neuron_id* x) {
+            on::for_each_window([&](std::size_t i, std::size_t /*position*/, const auto& read, std::size_t start) {
+                y[i] = circuit.extreme_of(true, 0, read.count, [&](std::size_t k) { return x[start + read.at[k]]; });
+            });
+        }
     };
 };
 

@@ -15,7 +15,8 @@
 namespace ctnn {
 namespace detail::inline CTNN_TARGET {
 
-/// `Line` has `forward(x)`, which returns one number, `backward(dy, x)`, which returns dx, and `bounds(x)`.
+/// `Line` has `forward(x)`, which returns one number, `backward(dy, x)`, which returns dx, and for the prover
+/// `bounds(x)` and `listed(circuit, length, x)`.
 template <class Line, int Axis, class Form = forms::other>
 struct reduction {
     template <math::scalar T, tensor_shape In>
@@ -64,6 +65,14 @@ struct reduction {
                 y.at[line] = Line::bounds(lines::copy_of(x, line));
             }
         }
+
+        static constexpr circuit_size operations = lines::count * Line::operations(lines::length);
+
+        static constexpr void list_operations(const auto& /*table*/, auto& circuit, neuron_id* y, const neuron_id* x) {
+            for (std::size_t line = 0; line < lines::count; ++line) {
+                y[line] = Line::listed(circuit, lines::length, lines::in_line(x, line));
+            }
+        }
     };
 };
 
@@ -85,6 +94,12 @@ struct sum_line {
     template <class T, std::size_t Length>
     static constexpr math::interval<T> bounds(const math::intervals<T, Length>& x) {
         return math::sum(x) / T(Mean ? Length : 1);
+    }
+
+    static constexpr circuit_size operations(std::size_t length) { return circuit_size::sums(1, length); }
+
+    static constexpr neuron_id listed(auto& circuit, std::size_t length, const auto& x) {
+        return listed_total(circuit, length, Mean ? length : 1, x);
     }
 };
 
@@ -117,6 +132,12 @@ struct extreme_line {
         }
         return best;
     }
+
+    static constexpr circuit_size operations(std::size_t length) { return length * extreme<Largest>::operations; }
+
+    static constexpr neuron_id listed(auto& circuit, std::size_t length, const auto& x) {
+        return circuit.extreme_of(Largest, 0, length, x);
+    }
 };
 
 struct product_line {
@@ -148,6 +169,16 @@ struct product_line {
         math::interval<T> product = T(1);
         for (const auto& factor : x.at) {
             product = product * factor;
+        }
+        return product;
+    }
+
+    static constexpr circuit_size operations(std::size_t length) { return circuit_size::sums(length, 2); }
+
+    static constexpr neuron_id listed(auto& circuit, std::size_t length, const auto& x) {
+        neuron_id product = x(0);
+        for (std::size_t i = 1; i < length; ++i) {
+            product = circuit.product(product, x(i));
         }
         return product;
     }

@@ -109,9 +109,15 @@ constexpr V shifted_sine(const V& z) {
                        math::all<V, std::numeric_limits<T>::quiet_NaN()>(), sine);
 }
 
+inline constexpr math::curve wave{.curvature = 1, .least = -1.0001, .most = 1.0001};
+
+/// Over more than a turn, no line is better than a level one.
+constexpr math::curve wave_on(const math::range& z) {
+    return z.width() < 7 && z.magnitude() <= widest_angle<float> ? wave : math::curve{math::too_curved};
+}
+
 template <class T>
 constexpr math::interval<T> wave_bounds(const auto& formula, const math::interval<T>& z) {
-    constexpr math::curve wave{.curvature = 1, .least = -1.0001, .most = 1.0001};
     return z.magnitude() <= widest_angle<T> ? math::curve_bounds(wave, formula, z)
                                             : math::interval<T>(wave.least, wave.most);
 }
@@ -126,6 +132,7 @@ struct sin_ {
     static constexpr math::interval<T> bounds(const math::interval<T>& z) {
         return detail::wave_bounds(forward, z);
     }
+    static constexpr auto curve_on = detail::wave_on;
     using built_in = sin_;
 };
 
@@ -137,6 +144,7 @@ struct cos_ {
     static constexpr math::interval<T> bounds(const math::interval<T>& z) {
         return detail::wave_bounds(forward, z);
     }
+    static constexpr auto curve_on = detail::wave_on;
     using built_in = cos_;
 };
 

@@ -12,6 +12,11 @@
 #include <cstddef>
 #include <type_traits>
 
+namespace ctnn::meta::inline CTNN_TARGET::members {
+CTNN_DETAIL_MEMBER(curve_on);
+CTNN_DETAIL_MEMBER(straight);
+} // namespace ctnn::meta::inline CTNN_TARGET::members
+
 namespace ctnn::math::inline CTNN_TARGET {
 
 /// z above zero, and `slope` z below: ReLU, its leaky forms, and with slope 1 no activation at all.
@@ -29,6 +34,7 @@ struct curve {
     double error = 16; ///< A computed result is within `error` epsilon (|f| + `error_floor`) of f.
     double error_floor = 1;
     double factor = 0; ///< The formula multiplies z by this, so the product must not overflow though f would not.
+    double bend_per_slope = 0x1p100; ///< If it rises and has no kink, |f''| is at most this times f'.
 };
 
 /// As a curvature, it says that no line is worth finding.
@@ -57,6 +63,34 @@ constexpr double error_of(const curve& shape, double size) {
            times(4.0, precision<T>::tiny);
 }
 
+/// With `side` 1 a line below the points (z, f), and with -1 one above. It is about the edge of their convex hull that
+/// lies over `focus`, which leaves the least area if that is the middle. Point number `last` is at the upper end.
+constexpr line hull_edge(const double* z, const double* f, std::size_t count, std::size_t last, double side,
+                         const range& over, double focus) {
+    double slope = 0;
+    std::size_t pivot = last;
+    for (int turn = 0; turn < 3 && over.width() > 0x1p-30 * over.magnitude() + 0x1p-100; ++turn) {
+        const std::size_t from = pivot;
+        const double sign = turn % 2 == 0 ? side : -side;
+        for (std::size_t i = 0; i < count; ++i) {
+            if ((z[i] < focus) == (turn % 2 == 0) && absolute(z[i] - z[from]) > 0x1p-200) {
+                const double chord = (f[i] - f[from]) / (z[i] - z[from]);
+                if (pivot == from || sign * chord > sign * slope) {
+                    slope = chord;
+                    pivot = i;
+                }
+            }
+        }
+    }
+    slope = absolute(slope) < 0x1p100 ? slope : 0;
+    double offset = range::everything().upper;
+    for (std::size_t i = 0; i < count; ++i) {
+        offset = smaller(offset, side * (f[i] - times(slope, z[i])));
+    }
+    return {slope, side * (offset - times(line_rounding * absolute(slope), over.magnitude()) -
+                           times(line_rounding, absolute(offset)))};
+}
+
 /// A curve at evenly spaced points of a range, and at its kinks.
 template <scalar T>
 struct samples {
@@ -64,7 +98,7 @@ struct samples {
     static constexpr std::size_t count = cells + 3;
 
     values<double, count> z, f;
-    double stray; ///< How far a computed result can lie from the chord between two neighbours.
+    double stray[count]{}; ///< How far a computed result can lie from the chord to either neighbour.
 
     constexpr samples(const curve& shape, const auto& formula, const range& over) {
         const double step = over.width() / cells;
@@ -77,42 +111,33 @@ struct samples {
         map(f, formula, z);
 
         double size = 0;
-        double rise = 0;
         for (std::size_t i = 0; i < count; ++i) {
             size = larger(size, absolute(f.at[i]));
-            rise = i < cells ? larger(rise, f.at[i + 1] - f.at[i]) : rise;
         }
         const double spacing = step + times(line_rounding, over.magnitude());
         const double bend = times(shape.curvature / 8 * spacing, spacing);
-        stray = shape.rising ? smaller(bend, rise + error_of<T>(shape, size)) : bend;
-        stray += error_of<T>(shape, size + stray) + times(line_rounding, size + stray);
-    }
-
-    /// With `side` 1 a line below the curve, and with -1 a line above. It is an edge of the samples' convex hull, the
-    /// one over the middle, which leaves the least area.
-    [[nodiscard]] constexpr line support(double side, const range& over) const {
-        const double middle = over.middle();
-        double slope = 0;
-        std::size_t pivot = cells;
-        for (int turn = 0; turn < 3 && over.width() > 0x1p-30 * over.magnitude() + 0x1p-100; ++turn) {
-            const std::size_t from = pivot;
-            const double sign = turn % 2 == 0 ? side : -side;
-            for (std::size_t i = 0; i < count; ++i) {
-                if ((z.at[i] < middle) == (turn % 2 == 0) && absolute(z.at[i] - z.at[from]) > 0x1p-200) {
-                    const double chord = (f.at[i] - f.at[from]) / (z.at[i] - z.at[from]);
-                    if (pivot == from || sign * chord > sign * slope) {
-                        slope = chord;
-                        pivot = i;
-                    }
-                }
+        const double error = error_of<T>(shape, size);
+        const double per_rise = smaller(1, shape.bend_per_slope * spacing / 4);
+        for (std::size_t i = 0; i < cells; ++i) {
+            double own = shape.rising ? smaller(bend, times(per_rise, f.at[i + 1] - f.at[i] + error)) : bend;
+            own += error + times(times(2 * shape.error, precision<T>::epsilon) + line_rounding, own) +
+                   times(line_rounding, size);
+            stray[i] = larger(stray[i], own);
+            stray[i + 1] = own;
+            for (std::size_t kink = cells + 1; kink < count; ++kink) {
+                stray[kink] =
+                    z.at[i] <= z.at[kink] && z.at[kink] <= z.at[i + 1] ? larger(stray[kink], own) : stray[kink];
             }
         }
-        slope = absolute(slope) < 0x1p100 ? slope : 0;
-        double offset = range::everything().upper;
+    }
+
+    /// With `side` 1 a line below the curve, and with -1 a line above.
+    [[nodiscard]] constexpr line support(double side, const range& over, double focus) const {
+        double clear[count]{};
         for (std::size_t i = 0; i < count; ++i) {
-            offset = smaller(offset, side * (f.at[i] - times(slope, z.at[i])));
+            clear[i] = side > 0 ? f.at[i] - stray[i] : f.at[i] + stray[i];
         }
-        return {slope, side * (offset - stray - times(line_rounding * absolute(slope), over.magnitude()))};
+        return hull_edge(z.at, clear, count, cells, side, over, focus);
     }
 };
 
@@ -158,8 +183,9 @@ constexpr interval<T> curve_bounds(const curve& shape, const auto& formula, cons
     } else {
         const detail::samples<T> sampled(shape, formula, z);
         result = {sampled.f.at[0], sampled.f.at[0]};
-        for (const double f : sampled.f.at) {
-            result = {smaller(result.lower, f - sampled.stray), larger(result.upper, f + sampled.stray)};
+        for (std::size_t i = 0; i < sampled.count; ++i) {
+            result = {smaller(result.lower, sampled.f.at[i] - sampled.stray[i]),
+                      larger(result.upper, sampled.f.at[i] + sampled.stray[i])};
         }
     }
     // A limit such as 0.1 is what `T` makes of it.
@@ -169,15 +195,25 @@ constexpr interval<T> curve_bounds(const curve& shape, const auto& formula, cons
 }
 
 template <scalar T>
-constexpr line_pair curve_lines(const curve& shape, const auto& formula, const range& z) {
+constexpr line_pair curve_lines(const curve& shape, const auto& formula, const range& z, double focus) {
     const detail::samples<T> sampled(shape, formula, z);
-    return {sampled.support(1, z), sampled.support(-1, z)};
+    return {sampled.support(1, z, focus), sampled.support(-1, z, focus)};
 }
 
 /// Whether the activation describes itself as a `Shape`: a `hinge` or a `curve`.
 template <class Activation, class Shape>
 concept shaped_as = std::is_same_v<decltype(Activation::bounds), const Shape> &&
                     meta::describes_formula<Activation, meta::members::bounds>;
+
+/// Whether it is one product and one sum, whose constants it states as the line `straight`.
+template <class Activation>
+concept straight =
+    requires { Activation::straight.slope; } && meta::describes_formula<Activation, meta::members::straight>;
+
+/// Whether it has no one `curve`, but states one for each range on which its `bounds` are finite.
+template <class Activation>
+concept locally_curved =
+    requires { Activation::curve_on(range{}); } && meta::describes_formula<Activation, meta::members::curve_on>;
 
 template <class Activation>
 concept bounded_activation = shaped_as<Activation, hinge> || shaped_as<Activation, curve> || requires {

@@ -7,10 +7,42 @@
 #include <ctnn/meta/boxed.hpp>
 #include <ctnn/meta/slot.hpp>
 
+#include <array>
 #include <cstddef>
 #include <utility>
 
+namespace ctnn::meta::inline CTNN_TARGET::members {
+CTNN_DETAIL_MEMBER(operations);
+} // namespace ctnn::meta::inline CTNN_TARGET::members
+
+namespace ctnn::concepts {
+
+/// It restates `forward` as sums, products and activations, by `list_operations(table, circuit, y, x...)`.
+template <class Node>
+concept lists_operations = requires { requires Node::layer::operations.neurons > 0; } &&
+                           detail::states_constant<Node, meta::members::operations>;
+
+} // namespace ctnn::concepts
+
 namespace ctnn::detail::inline CTNN_TARGET {
+
+/// A list of the prover's neurons for every tensor of a graph.
+template <class Graph>
+class neuron_tensors {
+public:
+    constexpr neuron_id* of(std::size_t tensor) { return neurons_ + starts[tensor]; }
+
+private:
+    static constexpr auto starts = [] {
+        std::array<std::size_t, Graph::depth + 2> found{};
+        for (std::size_t i = 0; i <= Graph::depth; ++i) {
+            found[i + 1] = found[i] + Graph::facts[i].size;
+        }
+        return found;
+    }();
+
+    neuron_id neurons_[starts.back()];
+};
 
 template <class Node>
 concept has_terms = concepts::only_moves<Node> || concepts::lists_terms<Node>;

@@ -16,7 +16,9 @@ enum class verdict : std::uint8_t { holds, violated, unknown };
 
 /// When to give up. An operation is about one on one number, and is counted alike wherever the proof runs.
 struct proof_budget {
-    std::uint64_t operations = 100'000'000'000;
+    std::uint64_t operations = 1'000'000'000'000;
+    /// By the clock, at run time on a hosted system. It takes the place of `operations`, unless those are given too.
+    double seconds = 0;
 };
 
 template <math::scalar T, std::size_t Inputs, std::size_t Outputs>

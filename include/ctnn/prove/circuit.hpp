@@ -1,156 +1,155 @@
-// A network lowered for the prover: an abstract layer for its input, and one for each layer. No proof changes it.
-// Technique: the layers differ in type, but a proof walks them by number and may pause between any two. So a constexpr
-// table of function pointers stands between the two.
+// A network as the prover sees it: numbered neurons, each a weighted sum or a product of earlier ones, with an
+// activation. No proof changes it.
+// Technique: the circuit is data, with sizes as values, so one prover serves every topology. It is reached through a
+// view that is made anew for each turn of a job, since a constant that is copied must not point into itself.
+//
+// A neuron has a *sum*, which its activation turns into its *value*. Both are what the network computes in floats, not
+// what it would in reals. Neurons come in *blocks*: one on its own, or the outputs of one use of a matrix. A
+// convolution is one matrix, used at each position. A layer that only moves numbers has no neurons at all.
 #pragma once
 
-#include <ctnn/meta/slot.hpp>
-#include <ctnn/network/network.hpp>
-#include <ctnn/prove/abstract_layer.hpp>
-#include <ctnn/prove/abstraction.hpp>
-#include <ctnn/prove/neuron_bounds.hpp>
+#include <ctnn/kernels/picked_rows.hpp>
+#include <ctnn/layers/bounds.hpp>
+#include <ctnn/math/range.hpp>
 #include <ctnn/prove/relaxation.hpp>
 
-#include <boost/hana/for_each.hpp>
-
-#include <array>
-#include <concepts>
 #include <cstddef>
 #include <cstdint>
 
-namespace ctnn {
-namespace concepts {
+namespace ctnn::detail::inline CTNN_TARGET {
 
-/// A `basic_network`, or anything that is called like one and has `bounds(y, x)` over intervals.
-template <class Net>
-concept provable =
-    network<Net> || requires(const Net& net, const std::array<typename Net::value_type, Net::input_size>& x,
-                             math::intervals<typename Net::value_type, Net::output_size>& y) {
-        { net(x) } -> std::same_as<std::array<typename Net::value_type, Net::output_size>>;
-        net.bounds(y, math::intervals<typename Net::value_type, Net::input_size>{});
-    };
+using definitions::row_pick;
+using definitions::row_sum;
 
-} // namespace concepts
+inline constexpr neuron_id no_neuron = ~neuron_id{0};
 
-namespace detail::inline CTNN_TARGET {
+/// A sum of rows may write so many numbers past its last column.
+inline constexpr std::size_t most_lanes = 64;
 
-struct layer_facts {
-    std::size_t first, end;
-    std::size_t terms;
-    std::uint64_t effort;
-    bool has_sums, has_bounds;
-    bool curved; ///< Its activation is not a hinge.
+/// The base of what holds a circuit and its network. Functions that know the network's type cast it back.
+struct circuit_owner {};
+
+/// A layer's own intervals: from the `values` of its `sources` it writes one range for each of its outputs.
+using interval_call = bool (*)(const circuit_owner&, const math::range* values, const neuron_id* sources,
+                               math::range* outputs);
+
+enum class block_kind : std::uint8_t {
+    inputs,
+    matrix,
+    sum,
+    extreme,  ///< A sum that is known to be the larger or the smaller of its first and its last source.
+    product,  ///< Of its two sources.
+    opaque,   ///< Only an interval rule says anything of it.
+    intervals ///< A rule, with no neurons of its own. It narrows the sums of its *targets*, which come later.
 };
 
-template <class Net, class... Layers>
-class circuit : meta::slot<Layers::position, Layers>... {
-    using T = typename Net::value_type;
+/// Where a matrix lies: by input, by input without its signs (for the evaluator only), and by neuron.
+struct matrix_place {
+    std::size_t by_input, sizes, by_neuron;
+};
 
-public:
-    using network_type = Net;
-    static constexpr std::size_t inputs = Net::input_size;
-    static constexpr std::size_t layer_count = sizeof...(Layers);
-    static constexpr layer_facts facts[layer_count] = {{Layers::first, Layers::first + Layers::size, Layers::term_count,
-                                                        Layers::effort, Layers::has_sums, Layers::has_bounds,
-                                                        !math::shaped_as<typename Layers::activation, math::hinge>}...};
-    static constexpr std::size_t neurons = facts[layer_count - 1].end;
-    static constexpr std::size_t first_output = facts[layer_count - 1].first;
+struct block {
+    block_kind kind;
+    bool curved;       ///< Its activation is not a hinge.
+    bool plain;        ///< Its activation is a hinge of the library's own.
+    bool contiguous;   ///< Its sources are neighbours, in order.
+    bool reads_inputs; ///< And nothing else, so intervals are as tight as any bound.
+    bool is_operand;   ///< A product or a rule reads it, so its ranges are worth tightening.
+    bool capped;       ///< Its range may be narrower than its linear bounds show.
+    bool guards;       ///< A rule that stands in for the blocks up to `guarded_end` wherever those cannot be bounded.
 
-    struct totals {
-        std::size_t widest = 0, terms = 0;
-        bool curved = false;
-        std::size_t unbounded = 0; ///< The first layer without bounds, if there is one.
-    };
-    static constexpr totals total = [] {
-        totals found;
-        for (std::size_t s = layer_count; s-- > 0;) {
-            found.widest = facts[s].end - facts[s].first > found.widest ? facts[s].end - facts[s].first : found.widest;
-            found.terms += facts[s].terms;
-            found.curved = found.curved || facts[s].curved;
-            found.unbounded = facts[s].has_bounds ? found.unbounded : s;
-        }
-        return found;
-    }();
+    neuron_id first, end;
+    std::uint32_t first_source, source_count;
+    std::uint32_t first_read, end_read; ///< The blocks of those sources, each once.
+    std::uint32_t target_count;         ///< A rule's targets follow its sources.
+    std::uint32_t guarded_end;
+    std::uint32_t last_reader; ///< The last block that reads this one.
 
-    /// A walk may pick a sum three times: for its value, and for a split on either side.
-    using work_type = neuron_bounds<T, neurons, layer_count, total.widest, 3 * (neurons + total.terms)>;
+    matrix_place matrix;
+    double relative, headroom, noise; ///< A sum's rounding, as a share of its size; and as in `sum_error`.
 
-    Net net;
-    neuron_constants<T, neurons> constants{};
-    /// Intervals pass on nothing but ranges, so the ranges of what they read are worth tightening.
-    bool feeds_intervals[layer_count]{};
+    relaxation (*relax)(const math::range&, double hinge);
+    math::line (*touching)(double sum);
+    std::uint32_t first_entry, entry_count; ///< In their place, a table among the factors, of sums from 0 up.
+    interval_call intervals;
+    std::uint64_t effort; ///< Of a rule, which cannot pause.
 
-    constexpr explicit circuit(const Net& given) : meta::slot<Layers::position, Layers>{}..., net(given) {
-        hana::for_each(hana::basic_tuple<hana::basic_type<Layers>...>{},
-                       [this]<class Layer>(hana::basic_type<Layer> /*layer*/) { this->template prepare<Layer>(); });
-        if constexpr (concepts::network<Net>) {
-            for (std::size_t s = 1; s < layer_count; ++s) {
-                for (const std::size_t source : Net::graph::facts[s].reads) {
-                    feeds_intervals[source] = feeds_intervals[source] || !facts[s].has_sums;
-                }
-            }
-        }
+    /// Outputs of the same `ordering`, if it is not 0, keep the order of their logits, given a margin.
+    std::uint32_t ordering, ordered_count;
+    neuron_id logit;
+    math::range (*order_margin)(const math::range& winner, const math::range& loser);
+    double lead_of_top; ///< If not 0, a margin that is enough where no output beats the winner.
+};
+
+struct circuit_facts {
+    std::size_t inputs = 0, outputs = 0, neurons = 0, blocks = 0, terms = 0;
+    std::size_t widest = 0;    ///< The most numbers that one block reads or writes, with padding.
+    std::size_t lanes = 0;     ///< The width of the evaluator's vectors, or 0 if the weights are plain numbers.
+    std::size_t unbounded = 0; ///< The first layer that states no bounds, if there is one.
+    bool overflows = false;    ///< Some parameter is not finite.
+    bool curved = false;
+    bool opaque = false;
+    std::size_t guarded = 0; ///< The neurons that rules can stand in for.
+};
+
+template <math::scalar T>
+struct circuit : circuit_facts {
+    const circuit_owner* owner{};
+    const block* block_at{};
+    const std::uint32_t* block_of{}; ///< For each neuron,
+    const double* bias{};
+    const double* hinge{}; ///< and its slope below zero.
+    const neuron_id* sources{};
+    const double* factors{}; ///< The weight of each source of a lone sum.
+    const std::uint32_t* reads{};
+    const neuron_id* output_at{};
+    const T* weights{};
+    void (*add_in_lanes)(const circuit_owner&, double*, bool, std::size_t, const row_pick*, std::size_t){};
+
+    /// The value and the lines of a block's activation on a range, as `relaxed` gives them.
+    [[nodiscard]] constexpr relaxation relax(const block& one, const math::range& sums, double slope) const {
+        return one.plain              ? relaxed_hinge<T>(sums, slope)
+               : one.entry_count != 0 ? relaxed_table(factors + one.first_entry, one.entry_count, sums, slope)
+                                      : one.relax(sums, slope);
     }
 
-    struct layer_calls {
-        bool (*enclose)(const circuit&, work_type&);
-        void (*spread)(const circuit&, work_type&);
-        void (*evaluate)(const circuit&, work_type&);
-        relaxation (*relax)(const math::range&, double);
-    };
+    [[nodiscard]] constexpr math::line touching(const block& one, double sum) const {
+        return one.entry_count != 0 ? touching_table(factors + one.first_entry, one.entry_count, sum)
+                                    : one.touching(sum);
+    }
+
+    /// For each neuron of a matrix, Σ factor × weight over the picked sources.
+    template <row_sum Way = row_sum::stored>
+    constexpr void forwards(double* sums, const block& one, const row_pick* picks, std::size_t count) const {
+        add_rows<Way>(sums, Way == row_sum::of_sizes && lanes != 0 ? one.matrix.sizes : one.matrix.by_input,
+                      one.source_count, one.end - one.first, picks, count);
+    }
+
+    /// For each source of a matrix, Σ factor × weight over the picked neurons, which count from its first.
+    template <row_sum Way>
+    constexpr void backwards(double* sums, const block& one, const row_pick* picks, std::size_t count) const {
+        add_rows<Way>(sums, one.matrix.by_neuron, one.end - one.first, one.source_count, picks, count);
+    }
+
+    /// What either costs, in the units of meta/stages.hpp.
+    static constexpr std::uint64_t rows_effort(std::size_t count, std::size_t columns) {
+        return (count + 3) * ((2 * columns) + 12);
+    }
 
 private:
-    template <class Layer>
-    using slot_of = meta::slot<Layer::position, Layer>;
-
-    template <class Layer>
-    constexpr void prepare() {
-        if constexpr (math::shaped_as<typename Layer::activation, math::hinge>) {
-            const double slope = constants.checked(math::nearest_to<T>(Layer::activation::bounds.slope));
-            for (std::size_t i = 0; i < Layer::size; ++i) {
-                constants.hinge[Layer::first + i] = slope;
+    template <row_sum Way>
+    constexpr void add_rows(double* sums, std::size_t first, std::size_t rows, std::size_t columns,
+                            const row_pick* picks, std::size_t count) const {
+        if (!__builtin_is_constant_evaluated()) {
+            kernels::on_processor::add_picked_rows<Way>(sums, weights + first, (columns + 7) / 8 * 8, picks, count);
+        } else if (lanes == 0) {
+            definitions::add_picked_rows<Way>(sums, weights + first, (columns + 7) / 8 * 8, picks, count);
+        } else {
+            for (std::size_t column = 0; column < columns; column += lanes, first += rows) {
+                add_in_lanes(*owner, sums + column, Way == row_sum::added, first, picks, count);
             }
         }
-        static_cast<slot_of<Layer>&>(*this).value.prepare(net, constants);
     }
-
-    template <class Layer>
-    static constexpr bool enclose(const circuit& self, work_type& work) {
-        return static_cast<const slot_of<Layer>&>(self).value.enclose(self.net, self.constants, work);
-    }
-    template <class Layer>
-    static constexpr void spread(const circuit& self, work_type& work) {
-        static_cast<const slot_of<Layer>&>(self).value.spread(work);
-    }
-    template <class Layer>
-    static constexpr void evaluate(const circuit& self, work_type& work) {
-        static_cast<const slot_of<Layer>&>(self).value.evaluate(work);
-    }
-
-public:
-    static constexpr layer_calls calls[layer_count] = {
-        {&enclose<Layers>, &spread<Layers>, &evaluate<Layers>, &relaxed<T, typename Layers::activation>}...};
 };
 
-template <class Net>
-using input_span = neuron_span<0, 0, Net::input_size>;
-
-template <class Net, class Nodes = void>
-struct circuit_for {
-    using type = circuit<Net, abstract_layer<input_span<Net>>,
-                         abstract_network<neuron_span<1, Net::input_size, Net::output_size>, input_span<Net>, Net>>;
-};
-
-template <concepts::network Net>
-struct circuit_for<Net, void> : circuit_for<Net, typename Net::graph::nodes> {};
-
-template <class Net, class... Nodes>
-struct circuit_for<Net, hana::basic_tuple<Nodes...>> {
-    using type =
-        circuit<Net, abstract_layer<input_span<Net>>, typename abstraction_of<typename Net::graph, Nodes>::type...>;
-};
-
-template <class Net>
-using circuit_of = typename circuit_for<Net>::type;
-
-} // namespace detail::inline CTNN_TARGET
-} // namespace ctnn
+} // namespace ctnn::detail::inline CTNN_TARGET

@@ -1,92 +1,201 @@
 // The search for a counterexample, which runs the real network. Bounds alone would be slow to corner a small one.
-// Technique: rounds of random inputs, many of them on the faces of the box, where a piecewise linear function has its
-// extremes. The best input of a round is then improved by random steps of shrinking size.
+// Technique: each round draws random inputs, many of them on the faces of the box, where a piecewise linear function
+// has its extremes. The best is improved along the gradient, and then by random steps of shrinking size, which also
+// work where there is no gradient to follow.
 #pragma once
 
 #include <ctnn/math/random.hpp>
 #include <ctnn/math/range.hpp>
+#include <ctnn/prove/gradient_attack.hpp>
+#include <ctnn/prove/problem_view.hpp>
 
 #include <cstddef>
 #include <cstdint>
 
 namespace ctnn::detail::inline CTNN_TARGET {
 
-template <class Problem>
+template <math::scalar T>
 class falsifier {
 public:
-    using input_type = typename Problem::input_type;
-
     bool found = false;
-    input_type input{}; ///< The best of this round, and so the counterexample once there is one.
-    typename Problem::output_type output{};
-    std::uint64_t effort = 0;
+    T* input{}; ///< The best of this round, and so the counterexample once there is one.
+    T* output{};
+    T* trial{};  ///< What `probe` tries,
+    T* result{}; ///< and what came of it.
 
-    constexpr explicit falsifier(std::uint64_t seed) : random_(seed) {}
+    /// One that is blind never finds anything.
+    constexpr explicit falsifier(std::uint64_t seed = 0, bool is_blind = false) : random_(seed), is_blind_(is_blind) {}
 
-    /// Tries an input from the box of one of the claim's cases. True if it is the best of the round.
-    constexpr bool probe(const Problem& problem, std::size_t which, const input_type& x) {
-        const auto y = problem.call(x);
-        const double size = problem.margin_at(which, x, y);
-        effort += Problem::call_effort;
-        if (found || size >= margin_) {
-            return false;
-        }
-        found = size <= 0;
-        margin_ = size;
-        case_ = which;
-        input = x;
-        output = y;
-        return true;
+    constexpr void take_from(pools& memory, const proof_sizes& sizes) {
+        memory.take_each(sizes.inputs, input, trial, box_.lower, box_.upper, hint_);
+        memory.take_each(sizes.outputs, output, result);
+        attack_.take_from(memory, sizes);
     }
 
-    constexpr void try_next(const Problem& problem) {
-        if (tries_ < draws) {
-            ++tries_;
-            const std::size_t which = random_.below(Problem::claim_type::case_count);
-            probe(problem, which, drawn(problem.claim.cases[which].box));
-        } else if (stride_ > shortest_stride && tries_++ < longest_round) {
-            const bool better = probe(problem, case_, moved(problem.claim.cases[case_].box));
-            stride_ = math::smaller(1, stride_ * (better ? 1.5 : 0.9));
+    [[nodiscard]] constexpr std::uint64_t effort() const { return effort_ + attack_.effort; }
+
+    /// Tries an input that the bounds suggest. The best of those is where a later round starts.
+    constexpr double probe(const problem_view<T>& problem, std::size_t which) {
+        const double size = margin_of_trial(problem, problem.open_case(*problem.net.owner, which, nullptr));
+        if (size < hint_margin_) {
+            hint_margin_ = size;
+            hint_case_ = which;
+            copy(hint_, trial, problem.net.inputs);
+        }
+        return size;
+    }
+
+    constexpr void try_next(const problem_view<T>& problem) {
+        const std::size_t inputs = problem.net.inputs;
+        if (phase_ == phase::starting) {
+            start(problem);
+        }
+        const condition_view tree = problem.open_case(*problem.net.owner, case_, nullptr);
+        if (phase_ == phase::drawing) {
+            draw(inputs);
+            keep_if_better(problem, tree);
+            if (--tries_left_ == 0) {
+                begin_descent(problem);
+            }
+        } else if (phase_ == phase::descending) {
+            descend(problem, tree);
         } else {
-            tries_ = 0;
-            stride_ = first_stride;
-            margin_ = no_margin;
+            move(inputs);
+            stride_ = math::smaller(1, stride_ * (keep_if_better(problem, tree) ? 1.5 : 0.9));
+            phase_ = stride_ > last_stride_ && --tries_left_ != 0 ? phase_ : phase::starting;
         }
     }
 
 private:
-    static constexpr std::size_t inputs = Problem::claim_type::input_size;
-    static constexpr std::size_t draws = 48;
-    static constexpr std::size_t longest_round = draws + 100 + (20 * inputs);
-    static constexpr double first_stride = 0.5;
-    static constexpr double shortest_stride = 0.002;
+    enum class phase : std::uint8_t { starting, drawing, descending, moving };
+
     static constexpr double no_margin = 0x1p1001;
 
-    constexpr input_type drawn(const auto& box) {
-        input_type x{};
+    static constexpr void copy(T* to, const T* from, std::size_t count) {
+        for (std::size_t i = 0; i < count; ++i) {
+            to[i] = from[i];
+        }
+    }
+
+    constexpr double margin_of_trial(const problem_view<T>& problem, const condition_view& tree) {
+        problem.call(*problem.net.owner, result, trial);
+        effort_ += problem.call_effort;
+        const double size = margin_at(tree, trial, result, problem.net.outputs);
+        if (size <= 0 && !found && !is_blind_) {
+            found = true;
+            copy(input, trial, problem.net.inputs);
+            copy(output, result, problem.net.outputs);
+        }
+        return size;
+    }
+
+    constexpr bool keep_if_better(const problem_view<T>& problem, const condition_view& tree) {
+        const double size = margin_of_trial(problem, tree);
+        if (found || size >= margin_) {
+            return false;
+        }
+        margin_ = size;
+        copy(input, trial, problem.net.inputs);
+        return true;
+    }
+
+    /// Random draws are worth more where the inputs are few.
+    constexpr void start(const problem_view<T>& problem) {
+        is_hinted_ = ++round_ % 2 == 0 && hint_margin_ < no_margin;
+        case_ = is_hinted_ ? hint_case_ : random_.below(problem.cases);
+        problem.open_case(*problem.net.owner, case_, &box_);
+        effort_ += 10 * problem.net.inputs;
+        margin_ = no_margin;
+        phase_ = phase::drawing;
+        tries_left_ = problem.net.inputs > 100 ? 1 : round_ % 4 == 3 ? 48 : 8;
+        if (is_hinted_) {
+            copy(input, hint_, problem.net.inputs);
+            margin_ = hint_margin_;
+            hint_margin_ = no_margin;
+            begin_descent(problem);
+        }
+    }
+
+    constexpr void begin_descent(const problem_view<T>& problem) {
+        if (problem.net.opaque || problem.net.overflows) {
+            begin_moving(problem);
+            return;
+        }
+        attack_.begin(problem.net, input, is_hinted_ || round_ == 1 ? 0 : random_.next() | 1U);
+        // A hint may be very near to a counterexample.
+        stride_ = is_hinted_ ? 0.1 / static_cast<double>(1U << (3 * (round_ / 2 % 3))) : 0.25;
+        last_stride_ = stride_ / 64;
+        lowest_ = no_margin;
+        phase_ = phase::descending;
+    }
+
+    constexpr void begin_moving(const problem_view<T>& problem) {
+        stride_ = is_hinted_ ? 0.02 : 0.5;
+        last_stride_ = stride_ / 256;
+        tries_left_ = 100 + (20 * problem.net.inputs);
+        phase_ = phase::moving;
+    }
+
+    /// The network is called where the circuit finds a counterexample, and at the end.
+    constexpr void descend(const problem_view<T>& problem, const condition_view& tree) {
+        const margin here = attack_.measure(problem.net, tree);
+        stride_ *= here.size < lowest_ ? 0.95 : 0.75;
+        const bool is_last = stride_ < last_stride_ || !tree.nodes[here.node].compares();
+        if (is_last || (here.size <= 0 && here.size < lowest_)) {
+            for (std::size_t i = 0; i < problem.net.inputs; ++i) {
+                trial[i] = box_.nearest(i, attack_.value[i]);
+            }
+            keep_if_better(problem, tree);
+        }
+        lowest_ = math::smaller(lowest_, here.size);
+        if (!is_last) {
+            attack_.descend(problem.net, tree, box_, here.node, stride_);
+        } else if (round_ % 4 == 3 || round_ % 8 == 4) {
+            begin_moving(problem);
+        } else {
+            phase_ = phase::starting;
+        }
+    }
+
+    constexpr void draw(std::size_t inputs) {
         const std::size_t on_faces = random_.below(4); // In quarters.
         for (std::size_t i = 0; i < inputs; ++i) {
             const double place = random_.uniform(0.5);
             const double stretch = random_.below(4) < on_faces ? 0x1p30 : 1;
-            x[i] = box.nearest(i, box.lower[i] + math::times(0.5 + math::times(place, stretch), box.width(i)));
+            trial[i] = box_.nearest(i, box_.lower[i] + math::times(0.5 + math::times(place, stretch), box_.width(i)));
         }
-        return x;
+        effort_ += 40 * inputs;
     }
 
-    constexpr input_type moved(const auto& box) {
-        input_type x = input;
+    constexpr void move(std::size_t inputs) {
+        copy(trial, input, inputs);
         for (std::size_t left = 1 + random_.below(inputs < 4 ? inputs : 3 + (inputs / 8)); left > 0; --left) {
-            const std::size_t i = random_.below(inputs);
-            x[i] = box.nearest(i, x[i] + math::times(random_.uniform(stride_), box.width(i)));
+            std::size_t i = random_.below(inputs);
+            for (std::size_t passed = 0; passed < inputs && box_.width(i) == 0; ++passed) {
+                i = (i + 1) % inputs;
+            }
+            trial[i] = box_.nearest(i, trial[i] + math::times(random_.uniform(stride_), box_.width(i)));
         }
-        return x;
     }
 
     math::random_numbers random_;
-    double margin_ = no_margin;
-    double stride_ = first_stride;
-    std::size_t tries_ = 0;
+    bool is_blind_;
+    gradient_attack<T> attack_;
+    std::uint64_t effort_ = 0;
+    box_view<T> box_;
+
+    phase phase_ = phase::starting;
+    std::size_t round_ = 0;
     std::size_t case_ = 0;
+    std::size_t tries_left_ = 0;
+    double margin_ = no_margin;
+    double lowest_ = no_margin; ///< Of the circuit's margins in this round.
+    double stride_ = 0, last_stride_ = 0;
+
+    T* hint_{};
+    std::size_t hint_case_ = 0;
+    double hint_margin_ = no_margin;
+    bool is_hinted_ = false;
 };
 
 } // namespace ctnn::detail::inline CTNN_TARGET

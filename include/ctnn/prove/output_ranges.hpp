@@ -5,8 +5,8 @@
 #include <ctnn/math/range.hpp>
 #include <ctnn/meta/boxed.hpp>
 #include <ctnn/prove/box.hpp>
-#include <ctnn/prove/circuit.hpp>
-#include <ctnn/prove/crown.hpp>
+#include <ctnn/prove/lowering.hpp>
+#include <ctnn/prove/region_bounds.hpp>
 #include <ctnn/prove/strict_floats.hpp>
 
 #include <cstddef>
@@ -21,26 +21,30 @@ template <concepts::provable Net>
 CTNN_PER_TARGET [[nodiscard]] constexpr auto
 output_ranges(const Net& net, const box<Net::input_size, typename Net::value_type>& inputs) {
     using T = typename Net::value_type;
-    using circuit_type = detail::circuit_of<Net>;
     static_assert(meta::accepted<detail::float_complaint<T>>{});
+    detail::require_fit_for_compiler<Net>();
 
-    const meta::boxed<circuit_type> lowered(net);
-    const circuit_type& circuit = lowered.value;
-    const auto plain = detail::plain_box<T, Net::input_size>::of(inputs);
-    meta::boxed<meta::zeroed<detail::crown<circuit_type>>> room;
-    detail::crown<circuit_type>& work = room.value;
+    constexpr detail::proof_sizes sizes = detail::lowered<Net>::sizes_for(0);
+    const meta::boxed<detail::lowered<Net>> lowered(net);
+    meta::boxed<meta::zeroed<detail::pool_memory<detail::region_bounds<T>, sizes>>> memory;
+    auto plain = detail::plain_box<T, Net::input_size>::of(inputs);
+    detail::region_bounds<T> work;
+    work.net = lowered.value.view();
+    detail::pools attached = memory.value.attach();
+    work.take_from(attached, sizes);
     if (plain.complaint().empty()) {
-        work.forget();
-        work.begin(circuit, plain, true);
-        while (work.state == detail::crown_state::unfinished) {
-            work.advance(circuit, ~std::uint64_t{0});
+        work.forget({plain.lower, plain.upper});
+        work.need_all(true);
+        work.begin({plain.lower, plain.upper}, detail::tightening::exact);
+        while (work.state == detail::bounds_state::unfinished) {
+            work.advance(~std::uint64_t{0});
         }
     }
 
-    const bool bounded = work.state == detail::crown_state::bounded;
+    const bool bounded = work.state == detail::bounds_state::bounded;
     box<Net::output_size, T> outputs{std::array<T, Net::output_size>{}, std::array<T, Net::output_size>{}};
     for (std::size_t i = 0; i < Net::output_size; ++i) {
-        const math::range& value = work.value[circuit_type::first_output + i];
+        const math::range& value = work.value[work.net.output_at[i]];
         outputs.lower[i] = bounded ? math::rounded_up<T>(value.lower) : -math::infinity<T>;
         outputs.upper[i] = bounded ? math::rounded_down<T>(value.upper) : math::infinity<T>;
     }

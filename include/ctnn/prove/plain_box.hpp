@@ -11,6 +11,51 @@
 
 namespace ctnn::detail::inline CTNN_TARGET {
 
+/// The numbers from `lower` to `upper` as a range. One that holds a denormal holds zero.
+template <math::scalar T>
+constexpr math::range range_between(T lower, T upper) {
+    return {math::interval<T>(lower).lower, math::interval<T>(upper).upper};
+}
+
+/// The number from `lower` to `upper` that is nearest to x.
+template <math::scalar T>
+constexpr T nearest_between(T lower, T upper, double x) {
+    return x <= lower ? lower : x >= upper ? upper : math::nearest_to<T>(x);
+}
+
+/// A box whose size is a value.
+template <math::scalar T>
+struct box_view {
+    T* lower{};
+    T* upper{};
+
+    [[nodiscard]] constexpr double width(std::size_t axis) const { return double{upper[axis]} - lower[axis]; }
+    [[nodiscard]] constexpr math::range along(std::size_t axis) const {
+        return range_between(lower[axis], upper[axis]);
+    }
+    [[nodiscard]] constexpr T nearest(std::size_t axis, double x) const {
+        return nearest_between(lower[axis], upper[axis], x);
+    }
+
+    struct halves {
+        T end_of_lower, start_of_upper;
+    };
+
+    /// Shares out the numbers on one axis. Near zero, both halves keep zero.
+    [[nodiscard]] constexpr halves cut(std::size_t axis) const {
+        const T middle = nearest(axis, along(axis).middle());
+        if (__builtin_fabs(middle) < 2 * math::precision<T>::tiny && along(axis).contains(0)) {
+            return {nearest(axis, 0), nearest(axis, 0)};
+        }
+        const T end = middle < upper[axis] ? middle : lower[axis];
+        return {end, math::next_above(end)};
+    }
+
+    [[nodiscard]] constexpr bool can_cut(std::size_t axis) const {
+        return width(axis) > 0 && along(axis).magnitude() > 8 * math::precision<T>::tiny;
+    }
+};
+
 template <math::scalar T, std::size_t Size>
 struct plain_box {
     T lower[Size], upper[Size];
@@ -24,26 +69,11 @@ struct plain_box {
         return plain;
     }
 
-    [[nodiscard]] constexpr double width(std::size_t axis) const { return double{upper[axis]} - lower[axis]; }
-
     [[nodiscard]] constexpr math::range along(std::size_t axis) const {
-        return {math::interval<T>(lower[axis]).lower, math::interval<T>(upper[axis]).upper};
+        return range_between(lower[axis], upper[axis]);
     }
-
-    /// The number on one axis that is nearest to x.
     [[nodiscard]] constexpr T nearest(std::size_t axis, double x) const {
-        return x <= lower[axis] ? lower[axis] : x >= upper[axis] ? upper[axis] : math::nearest_to<T>(x);
-    }
-
-    /// Shares out the numbers on one axis between two copies of a box. Near zero, both keep zero.
-    static constexpr void cut(plain_box& low, plain_box& high, std::size_t axis) {
-        const T middle = low.nearest(axis, low.along(axis).middle());
-        if (__builtin_fabs(middle) < 2 * math::precision<T>::tiny && low.along(axis).contains(0)) {
-            low.upper[axis] = high.lower[axis] = low.nearest(axis, 0);
-        } else {
-            low.upper[axis] = middle < high.upper[axis] ? middle : low.lower[axis];
-            high.lower[axis] = math::next_above(low.upper[axis]);
-        }
+        return nearest_between(lower[axis], upper[axis], x);
     }
 
     [[nodiscard]] constexpr meta::sentence complaint() const {

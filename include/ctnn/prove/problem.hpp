@@ -2,14 +2,14 @@
 // Technique: Clang folds the arms of `__builtin_constant_p(x) ? a : b` by looser rules, which let it compute a NaN.
 #pragma once
 
-#include <ctnn/math/range.hpp>
+#include <ctnn/meta/boxed.hpp>
 #include <ctnn/meta/sentence.hpp>
 #include <ctnn/network/effort.hpp>
 #include <ctnn/network/forward.hpp>
 #include <ctnn/network/sample.hpp>
-#include <ctnn/prove/circuit.hpp>
 #include <ctnn/prove/claim.hpp>
-#include <ctnn/prove/margin.hpp>
+#include <ctnn/prove/lowering.hpp>
+#include <ctnn/prove/problem_view.hpp>
 #include <ctnn/prove/strict_floats.hpp>
 
 #include <array>
@@ -32,85 +32,94 @@ inline constexpr meta::sentence claim_complaint =
     meta::require(Claim::needs.outputs <= Net::output_size, "the claim names out<", Claim::needs.outputs - 1,
                   "> but the network has ", meta::counted{Net::output_size, "output"});
 
+/// The evaluator calls a network faster if its tables are vectors. A large one is beyond the compiler anyway.
+template <class Net>
+concept called_in_lanes = concepts::network<Net> && Net::parameter_count <= 100'000;
+
 template <class Net>
 struct lanes_for {
     struct type {};
 };
 
-template <concepts::network Net>
+template <called_in_lanes Net>
 struct lanes_for<Net> {
     using type = tables_of<typename Net::graph, true>;
 };
 
-template <class Net, class Claim>
-class problem {
+/// The half of a problem that does not depend on the claim.
+template <class Net>
+class callable_circuit : public lowered<Net> {
+    using T = typename Net::value_type;
+
 public:
-    using value_type = typename Net::value_type;
-    using circuit_type = circuit_of<Net>;
-    using claim_type = Claim;
-    using input_type = std::array<value_type, Net::input_size>;
-    using output_type = std::array<value_type, Net::output_size>;
-
-    static constexpr std::uint64_t call_effort = own_effort<Net> + (3 * multiply_adds_of<Net>()) +
-                                                 (10 * circuit_type::total.terms) + (20 * circuit_type::neurons) +
-                                                 (100 * Claim::needs.terms) + 300;
-
-    circuit_type circuit;
-    Claim claim;
-
-    constexpr problem(const Net& net, const Claim& given) : circuit(net), claim(given) {
-        if constexpr (concepts::network<Net>) {
+    constexpr explicit callable_circuit(const Net& given) : lowered<Net>(given) {
+        if constexpr (called_in_lanes<Net>) {
             if (__builtin_is_constant_evaluated()) {
-                in_lanes_.assign(net);
+                in_lanes_.assign(given);
             }
         }
     }
 
     /// The network itself, on one input.
-    [[nodiscard]] constexpr output_type call(const input_type& x) const {
-        if constexpr (concepts::network<Net>) {
+    static constexpr void call(const circuit_owner& owner, T* y, const T* x) {
+        meta::boxed<std::array<T, Net::input_size>> input;
+        for (T& number : input.value) {
+            number = *x++;
+        }
+        for (const T number : static_cast<const callable_circuit&>(owner).output_for(input.value)) {
+            *y++ = number;
+        }
+    }
+
+private:
+    [[nodiscard]] constexpr std::array<T, Net::output_size> output_for(const std::array<T, Net::input_size>& x) const {
+        if constexpr (called_in_lanes<Net>) {
             if (__builtin_is_constant_evaluated()) {
 #ifdef __clang__ // It refuses to compute a NaN, except under this condition. And a NaN is a counterexample.
                 return __builtin_constant_p(0) ? forward_pass<typename Net::graph>::evaluate(in_lanes_, x)
-                                               : output_type{};
+                                               : std::array<T, Net::output_size>{};
 #else
                 return forward_pass<typename Net::graph>::evaluate(in_lanes_, x);
 #endif
             }
         }
-        return circuit.net(x);
+        return this->net(x);
     }
 
-    /// Zero or less only if this input and its output are certain to break the claim.
-    [[nodiscard]] constexpr double margin_at(std::size_t which, const input_type& x, const output_type& y) const {
-        for (const value_type number : y) {
-            if (math::is_nan(number) || (claim.cases[which].forbids_infinity && !math::is_finite(number))) {
-                return -1;
-            }
-        }
-        return margin_of(claim.trees, claim.cases[which].root,
-                         [&](std::size_t n) {
-                             bool rises = false;
-                             bool falls = false;
-                             const math::range sum = sum_of(claim.trees, claim.trees.nodes[n], [&](const term& one) {
-                                 const value_type number = one.is_output ? y[one.index] : x[one.index];
-                                 if (math::is_finite(number)) {
-                                     return math::range::of(number);
-                                 }
-                                 const math::range direction = number > 0 ? one.factor : -one.factor;
-                                 rises = rises || direction.upper > 0;
-                                 falls = falls || direction.lower < 0;
-                                 return math::range{0, 0};
-                             });
-                             // Infinities outweigh all else, and equal each other.
-                             return as_margin(claim.trees.nodes[n],
-                                              rises || falls ? (rises - falls) * 0x1p500 : sum.upper);
-                         })
-            .size;
+    typename lanes_for<Net>::type in_lanes_{};
+};
+
+template <class Net, class Claim>
+class problem : public callable_circuit<Net> {
+    static constexpr circuit_size room = lowered<Net>::room;
+
+public:
+    using value_type = typename Net::value_type;
+
+    /// At least those of its view.
+    static constexpr proof_sizes sizes = lowered<Net>::sizes_for(Claim::largest_tree);
+
+    Claim claim;
+
+    constexpr problem(const Net& given_net, const Claim& given) : callable_circuit<Net>(given_net), claim(given) {}
+
+    [[nodiscard]] constexpr problem_view<value_type> view() const {
+        constexpr std::uint64_t call_effort = own_effort<Net> + (3 * multiply_adds_of<Net>()) + (10 * room.terms) +
+                                              (20 * room.neurons) + (200 * Claim::largest_tree) + 300;
+        return {lowered<Net>::view(), Claim::case_count, Claim::largest_tree, call_effort, &problem::call, &open_case};
     }
 
 private:
-    typename lanes_for<Net>::type in_lanes_{};
+    static constexpr condition_view open_case(const circuit_owner& owner, std::size_t which,
+                                              const box_view<value_type>* box) {
+        const Claim& held = static_cast<const problem&>(owner).claim;
+        const auto& one = held.case_at(which);
+        for (std::size_t i = 0; box != nullptr && i < Claim::input_size; ++i) {
+            box->lower[i] = one.box.lower[i];
+            box->upper[i] = one.box.upper[i];
+        }
+        return {held.trees.nodes + one.root, held.trees.terms, one.forbids_infinity};
+    }
 };
 
 } // namespace ctnn::detail::inline CTNN_TARGET

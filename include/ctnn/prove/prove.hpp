@@ -9,6 +9,8 @@
 #include <ctnn/meta/stages.hpp>
 #include <ctnn/prove/answer.hpp>
 #include <ctnn/prove/claim.hpp>
+#include <ctnn/prove/deadline.hpp>
+#include <ctnn/prove/pairs.hpp>
 #include <ctnn/prove/problem.hpp>
 #include <ctnn/prove/proof_job.hpp>
 
@@ -48,7 +50,7 @@ struct proving_kind {
 
     template <class Net, class Claim>
     static constexpr auto start(const problem<Net, Claim>& given) {
-        return proof_job<problem<Net, Claim>>(given);
+        return proof_job<problem<Net, Claim>, true>(given);
     }
 
     template <meta::sentence Complaint>
@@ -66,9 +68,13 @@ CTNN_PER_TARGET [[nodiscard]] constexpr detail::answer_for<Net> prove(const Net&
     static_assert(meta::accepted<detail::claim_complaint<Net, Claim>>{});
     if constexpr (detail::claim_complaint<Net, Claim>.empty()) {
         using problem = detail::problem<Net, Claim>;
+        detail::require_fit_for_compiler<Net>();
+        const detail::deadline end(budget);
         const meta::boxed<problem> posed(net, claim);
-        meta::boxed<detail::proof_job<problem>> job(posed.value, budget);
-        job.value.advance(~std::uint64_t{0});
+        meta::boxed<detail::proof_job<problem>> job(posed.value, detail::search_options{end.operations});
+        do {
+            job.value.advance(end.turn);
+        } while (!job.value.done() && !end.has_passed());
         return job.value.result();
     } else {
         return {};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <limits>
 #include <optional>
 
@@ -25,23 +26,34 @@ bool names_output(const formula& given) {
 }
 
 // Multiplies out each "or" that chooses between limits. The others stay whole.
-void expand(const formula& given, std::vector<conjunction>& cases) {
+void expand(const formula& given, std::vector<conjunction>& cases, std::size_t& work) {
+    const auto spend = [&work](std::size_t more) {
+        if ((work += more) > most_expanded) {
+            throw refusal(
+                "the boxes have more than {} limits and conditions in all, which is the limit: split the file",
+                most_expanded);
+        }
+    };
     if (given.kind == form::all) {
         for (const formula& part : given.parts) {
-            expand(part, cases);
+            expand(part, cases, work);
         }
     } else if (given.kind == form::any && has_limit(given)) {
         std::vector<conjunction> chosen;
         for (const formula& part : given.parts) {
+            for (const conjunction& one : cases) {
+                spend(one.size());
+            }
             std::vector<conjunction> with_part = cases;
-            expand(part, with_part);
-            chosen.insert(chosen.end(), with_part.begin(), with_part.end());
+            expand(part, with_part, work);
+            std::ranges::move(with_part, std::back_inserter(chosen));
             if (chosen.size() > most_boxes) {
                 throw refusal("the inputs lie in more than {} boxes, which is the limit: split the file", most_boxes);
             }
         }
-        cases = chosen;
+        cases = std::move(chosen);
     } else {
+        spend(cases.size());
         for (conjunction& one : cases) {
             one.push_back(&given);
         }
@@ -118,14 +130,22 @@ std::vector<unsafe_box> unsafe_boxes(const query& given, scalar_type scalar, not
         throw refusal("the file asserts nothing about an output");
     }
     std::vector<conjunction> cases(1);
-    expand(given.unsafe, cases);
+    std::size_t work = 0;
+    expand(given.unsafe, cases, work);
 
     std::vector<unsafe_box> boxes;
+    notes moved;
     for (const conjunction& one : cases) {
-        if (const auto box = (scalar == scalar_type::float32 ? box_of<float> : box_of<double>)(one, given, remarks)) {
-            boxes.push_back(*box);
+        if (auto box = (scalar == scalar_type::float32 ? box_of<float> : box_of<double>)(one, given, moved)) {
+            boxes.push_back(std::move(*box));
         }
     }
+    constexpr std::size_t most_notes = 5;
+    if (moved.size() > most_notes) {
+        moved[most_notes - 1] = fmt::format("and likewise for {} more limits", moved.size() - most_notes + 1);
+        moved.resize(most_notes);
+    }
+    remarks.insert(remarks.end(), moved.begin(), moved.end());
     if (boxes.empty()) {
         throw refusal("the box is empty: some input has a lower limit above its upper limit");
     }

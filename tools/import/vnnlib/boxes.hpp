@@ -15,7 +15,9 @@ struct unsafe_box {
     std::vector<const formula*> conditions;
 };
 
-inline constexpr std::size_t most_boxes = 64;
+inline constexpr std::size_t most_boxes = 100'000;
+// Of the limits and conditions of all the boxes, once each "or" between limits is multiplied out.
+inline constexpr std::size_t most_expanded = 20'000'000;
 
 // The result points into `given`.
 std::vector<unsafe_box> unsafe_boxes(const query& given, scalar_type scalar, notes& remarks);

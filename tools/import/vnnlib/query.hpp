@@ -27,7 +27,7 @@ struct query {
     formula unsafe{formula::form::all, {}, {}};
 };
 
-inline constexpr std::size_t most_inputs = 4096;
+inline constexpr std::size_t most_inputs = 65536;
 
 // Reads version 1, with X_0 and Y_0, and version 2, with one network and its tensors.
 query read_query(std::string_view text);

@@ -2,6 +2,7 @@
 
 #include "boxes.hpp"
 #include "query.hpp"
+#include "write_table.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -14,12 +15,33 @@ namespace {
 
 using form = formula::form;
 
-// Each operator copies the expression so far, so the compiler's work grows with the square of this.
-constexpr std::size_t most_terms = 512;
+// A larger claim is a table. Each operator copies the expression so far, so the compiler's work grows with its square.
+constexpr std::size_t most_spelt_terms = 512;
+constexpr std::size_t most_spelt_boxes = 64;
+constexpr std::size_t most_spelt_limits = 4096;
+
+std::size_t terms_in(const formula& given) {
+    std::size_t count = std::max<std::size_t>(given.sum.factors.size(), given.parts.empty() ? 1 : 0);
+    for (const formula& part : given.parts) {
+        count += terms_in(part);
+    }
+    return count;
+}
+
+bool is_short(const std::vector<unsafe_box>& boxes) {
+    std::size_t terms = 0;
+    for (const unsafe_box& box : boxes) {
+        for (const formula* one : box.conditions) {
+            terms += terms_in(*one);
+        }
+    }
+    return terms <= most_spelt_terms && boxes.size() <= most_spelt_boxes &&
+           boxes.size() * boxes[0].lower.size() <= most_spelt_limits;
+}
 
 class speller {
 public:
-    std::string conditions(const std::vector<const formula*>& parts, form kind) {
+    static std::string conditions(const std::vector<const formula*>& parts, form kind) {
         std::vector<std::string> spelt;
         spelt.reserve(parts.size());
         for (const formula* part : parts) {
@@ -48,11 +70,7 @@ private:
                                   : fmt::format("ctnn::math::range{{{}, {}}}", literal(x.lower), literal(x.upper));
     }
 
-    std::string comparison(const formula& given) {
-        terms_ += given.sum.factors.empty() ? 1 : given.sum.factors.size();
-        if (terms_ > most_terms) {
-            throw refusal("the conditions have more than {} terms, which is the limit: split the file", most_terms);
-        }
+    static std::string comparison(const formula& given) {
         std::string sum;
         for (const auto& [name, factor] : given.sum.factors) {
             const bool negative = factor.upper < 0;
@@ -64,8 +82,6 @@ private:
         return fmt::format("{} {} {}", sum.empty() ? "0 * ctnn::in<0>" : sum,
                            given.kind == form::positive ? ">" : ">=", number(-given.sum.constant));
     }
-
-    std::size_t terms_ = 0;
 };
 
 } // namespace
@@ -80,16 +96,19 @@ std::string write_header(std::string_view text, std::string_view name, scalar_ty
         return fmt::format("std::array<{}, {}>{{{}}}", type, numbers.size(), number_literals(numbers, scalar));
     };
 
-    speller spell;
+    const std::vector<unsafe_box> boxes = unsafe_boxes(given, scalar, remarks);
+    constexpr std::string_view opening = "#pragma once\n#include <ctnn/prove/claim.hpp>\n";
+    if (!is_short(boxes)) {
+        return fmt::format("{}{}", opening, write_table(boxes, name, scalar));
+    }
     std::vector<std::string> claims;
-    for (const unsafe_box& box : unsafe_boxes(given, scalar, remarks)) {
+    for (const unsafe_box& box : boxes) {
         claims.push_back(fmt::format("    ctnn::for_all(\n        ctnn::box<{}, {}>{{\n            .lower = {},\n      "
                                      "      .upper = {}}},\n        !({}))",
                                      given.inputs, type, limits(box.lower), limits(box.upper),
-                                     spell.conditions(box.conditions, form::all)));
+                                     speller::conditions(box.conditions, form::all)));
     }
-    return fmt::format("#pragma once\n#include <ctnn/prove/claim.hpp>\ninline constexpr auto {} =\n{};\n", name,
-                       fmt::join(claims, " &&\n"));
+    return fmt::format("{}inline constexpr auto {} =\n{};\n", opening, name, fmt::join(claims, " &&\n"));
 }
 
 } // namespace ctnn::importer::vnnlib

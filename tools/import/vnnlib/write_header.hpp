@@ -10,7 +10,7 @@
 
 namespace ctnn::importer::vnnlib {
 
-inline constexpr std::size_t most_mebibytes = 4;
+inline constexpr std::size_t most_mebibytes = 64;
 
 std::string write_header(std::string_view text, std::string_view name, scalar_type scalar, notes& remarks);
 
