@@ -83,18 +83,23 @@ constexpr std::uint64_t hash_of_part(const Model& model, std::size_t first) {
     return fields.hash;
 }
 
+/// The nodes and the terms of a condition in one part.
+inline constexpr std::size_t nodes_at_once = 5'000;
+
 /// Field by field, since `std::size_t` may be narrower where the program runs.
 template <concepts::claim Claim>
-constexpr std::uint64_t hash_of_condition(const Claim& claim) {
+constexpr std::uint64_t hash_of_condition(const Claim& claim, std::size_t first) {
     hasher fields;
-    for (const condition_node& node : claim.trees.nodes) {
+    for (std::size_t i = first; i < Claim::needs.nodes && i < first + nodes_at_once; ++i) {
+        const condition_node& node = claim.trees.nodes[i];
         fields.add(static_cast<std::uint64_t>(node.kind));
         fields.add(node.size);
         fields.add(node.first_term);
         fields.add(node.term_count);
         fields.add_bits(node.constant);
     }
-    for (const term& one : claim.trees.terms) {
+    for (std::size_t i = first; i < Claim::needs.terms && i < first + nodes_at_once; ++i) {
+        const term& one = claim.trees.terms[i];
         fields.add(one.is_output);
         fields.add(one.index);
         fields.add_bits(one.factor);
@@ -104,7 +109,7 @@ constexpr std::uint64_t hash_of_condition(const Claim& claim) {
 
 template <concepts::claim Claim>
 constexpr std::uint64_t hash_of_case(const Claim& claim, std::size_t index) {
-    const auto& one = claim.cases[index];
+    const auto& one = claim.case_at(index);
     hasher fields;
     fields.add(one.root);
     fields.add(one.forbids_infinity);
@@ -118,7 +123,7 @@ constexpr std::uint64_t hash_of_case(const Claim& claim, std::size_t index) {
 /// The outputs at a point of one of the claim's boxes: its lowest corner, its highest, or one in between.
 template <class Net, concepts::claim Claim>
 constexpr std::uint64_t hash_of_probe(const Net& net, const Claim& claim, std::size_t probe) {
-    const auto& box = claim.cases[probe % Claim::case_count].box;
+    const auto box = claim.case_at(probe % Claim::case_count).box;
     std::array<typename Net::value_type, Net::input_size> input{};
     for (std::size_t i = 0; i < input.size(); ++i) {
         const std::size_t place = probe < 2 ? probe : (probe + i) % 3;
@@ -161,9 +166,15 @@ class fingerprint_of {
         return combined({part<I>...});
     }
 
-    template <std::size_t... I>
-    static constexpr std::uint64_t of_claim(std::index_sequence<I...> /*cases*/) {
-        return combined({hash_of_condition(Subject::value.claim), one_case<I>...});
+    template <std::size_t I>
+    static constexpr std::uint64_t some_nodes = hash_of_condition(Subject::value.claim, I* nodes_at_once);
+    static constexpr std::size_t condition_parts =
+        ((claim_type::needs.nodes + claim_type::needs.terms) / nodes_at_once) + 1;
+
+    template <std::size_t... I, std::size_t... Part>
+    static constexpr std::uint64_t of_claim(std::index_sequence<I...> /*cases*/,
+                                            std::index_sequence<Part...> /*parts*/) {
+        return combined({some_nodes<Part>..., one_case<I>...});
     }
 
     template <std::size_t I>
@@ -192,9 +203,10 @@ class fingerprint_of {
         sizeof(net_type) / (concepts::network<net_type> ? sizeof(typename net_type::value_type) : 1);
 
 public:
-    static constexpr fingerprint value{of_parts(std::make_index_sequence<(size / hashed_at_once) + 1>{}),
-                                       of_claim(std::make_index_sequence<claim_type::case_count>{}),
-                                       of_probes<0, 1, 2, 3>()};
+    static constexpr fingerprint value{
+        of_parts(std::make_index_sequence<(size / hashed_at_once) + 1>{}),
+        of_claim(std::make_index_sequence<claim_type::case_count>{}, std::make_index_sequence<condition_parts>{}),
+        of_probes<0, 1, 2, 3>()};
 };
 
 /// Why the verdict `name`, which is about a `Proved` with that fingerprint, does not hold for this program.

@@ -26,7 +26,7 @@ struct sigmoid {
         return dy * y * (math::detail::spread<V, 1> - y);
     };
     static constexpr math::curve bounds{
-        .curvature = 0.0963, .rising = true, .least = 0, .most = 1, .error = 4, .error_floor = 0};
+        .curvature = 0.0963, .rising = true, .least = 0, .most = 1, .error = 4, .error_floor = 0, .bend_per_slope = 1};
     using built_in = sigmoid;
 };
 
@@ -37,7 +37,7 @@ struct tanh_ {
         return dy * (math::detail::spread<V, 1> - y * y);
     };
     static constexpr math::curve bounds{
-        .curvature = 0.77, .rising = true, .least = -1, .most = 1, .error = 4, .error_floor = 0};
+        .curvature = 0.77, .rising = true, .least = -1, .most = 1, .error = 4, .error_floor = 0, .bend_per_slope = 2};
     using built_in = tanh_;
 };
 

@@ -98,6 +98,7 @@ struct custom_gru_cell {
     using built_in = custom_gru_cell;
     static constexpr std::size_t gates = 3;
     static constexpr std::size_t states = 1;
+    using listed = listed_gru<Gate, Candidate, ResetFirst>;
     static constexpr bool differentiable =
         activated_layer<Gate>::differentiable && activated_layer<Candidate>::differentiable;
     static constexpr bool is_bounded = math::bounded_activation<Gate> && math::bounded_activation<Candidate>;
@@ -187,6 +188,7 @@ struct custom_lstm_cell {
     using built_in = custom_lstm_cell;
     static constexpr std::size_t gates = 4;
     static constexpr std::size_t states = 2;
+    using listed = listed_lstm<gate, candidate, shown, Peepholes>;
     static constexpr bool differentiable = activated_layer<gate>::differentiable &&
                                            activated_layer<candidate>::differentiable &&
                                            activated_layer<shown>::differentiable;

@@ -19,6 +19,7 @@ struct gru_cell {
     using built_in = gru_cell;
     static constexpr std::size_t gates = 3;
     static constexpr std::size_t states = 1;
+    using listed = listed_gru<sigmoid, tanh_>;
 
     template <std::size_t Other, class OtherRows>
     using of_width = gru_cell<Other, OtherRows>;

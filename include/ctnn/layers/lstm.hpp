@@ -18,6 +18,7 @@ struct lstm_cell {
     using built_in = lstm_cell;
     static constexpr std::size_t gates = 4;
     static constexpr std::size_t states = 2;
+    using listed = listed_lstm<sigmoid, tanh_, tanh_>;
 
     template <std::size_t Other, class OtherRows>
     using of_width = lstm_cell<Other, OtherRows>;

@@ -18,6 +18,7 @@
 #include <ctnn/kernels/steps.hpp>
 #include <ctnn/layers/activation.hpp>
 #include <ctnn/layers/bounds.hpp>
+#include <ctnn/layers/cell_operations.hpp>
 #include <ctnn/layers/layer.hpp>
 #include <ctnn/math/exponential.hpp>
 #include <ctnn/math/map.hpp>
@@ -239,6 +240,46 @@ struct recurrent {
                     number = math::flushed_bounds(number);
                 }
                 math::place(y, math::part<Shown>(now, 0), t * Shown);
+            }
+        }
+
+        static constexpr bool guarded = true;
+        static constexpr circuit_size operations = [] {
+            if constexpr (requires { requires meta::built_in<Cell> && Cell::listed::is_bounded; }) {
+                return circuit_size::matrix(inputs, neurons, steps) +
+                       circuit_size::matrix(Width, neurons, steps * Cell::listed::recalls) +
+                       (steps * Width * Cell::listed::each_number);
+            } else {
+                return circuit_size{};
+            }
+        }();
+
+        static constexpr void list_operations(const auto& table, auto& circuit, neuron_id* y, const neuron_id* x,
+                                              const auto*... initial) {
+            const auto rows_from = [&](std::size_t first, std::size_t count, std::size_t biases) {
+                const auto stored = circuit.matrix(
+                    count, neurons, [&](std::size_t i, std::size_t n) -> double { return table.at[first + i].at[n]; });
+                return [&, stored, biases](const auto& source) {
+                    return circuit.weighted_sums(stored, source, [&](std::size_t n) { return table.at[biases].at[n]; },
+                                                 {math::affine_roundings(stored.inputs)});
+                };
+            };
+            const auto weighed = rows_from(0, inputs, input_bias);
+            const auto recalled = rows_from(inputs, Width, state_bias);
+            const auto peephole = [&](std::size_t n) -> double { return table.at[table.rows - 1].at[n]; };
+            neuron_id now[state_size]{};
+            for (std::size_t k = 0; k < state_size; ++k) {
+                now[k] = circuit.zero;
+                ((now[k] = initial[k]), ...);
+            }
+            for (std::size_t t = 0; t < steps; ++t) {
+                Cell::listed::step(circuit, now,
+                                   detail::listed_sums<decltype(recalled), decltype(peephole)>{
+                                       Width, weighed([&](std::size_t i) { return x[(t * inputs) + i]; }),
+                                       recalled([&](std::size_t k) { return now[k]; }), recalled, peephole});
+                for (std::size_t k = 0; k < Shown; ++k) {
+                    y[(t * Shown) + k] = now[k];
+                }
             }
         }
 

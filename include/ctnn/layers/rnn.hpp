@@ -15,6 +15,7 @@ struct rnn_cell {
     using built_in = rnn_cell;
     static constexpr std::size_t gates = 1;
     static constexpr std::size_t states = 1;
+    using listed = listed_rnn<Activation>;
     static constexpr bool differentiable = activated_layer<Activation>::differentiable;
 
     template <std::size_t Other, class OtherRows>

@@ -11,6 +11,7 @@
 #include <ctnn/quantize/codec.hpp>
 #include <ctnn/quantize/encoding.hpp>
 #include <ctnn/quantize/integer_network.hpp>
+#include <ctnn/quantize/operations.hpp>
 #include <ctnn/quantize/status.hpp>
 #include <ctnn/quantize/stored.hpp>
 
@@ -176,6 +177,13 @@ public:
                           ? math::interval<T>(codec_.decoded(bytes.least_y[i], i), codec_.decoded(bytes.most_y[i], i))
                           : math::interval<T>::anything();
         }
+    }
+
+    /// For its linear bounds.
+    static constexpr circuit_size operations = detail::int8::network_operations<graph>::size;
+
+    CTNN_PER_TARGET constexpr void list_operations(auto& circuit, neuron_id* y, const neuron_id* x) const {
+        detail::int8::network_operations<graph>::list(codec_, integers, circuit, y, x);
     }
 
     CTNN_PER_TARGET constexpr bool operator==(const int8_network&) const = default;

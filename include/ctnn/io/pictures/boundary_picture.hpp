@@ -167,7 +167,8 @@ CTNN_PER_TARGET [[nodiscard]] picture boundary_picture(const Net& net, const Row
             return {.error = claim.complaint().data()};
         }
         std::vector<io::svg::judged_box> boxes;
-        for (const auto& one : claim.cases) {
+        for (std::size_t i = 0; i < Claim::case_count; ++i) {
+            const auto& one = claim.case_at(i);
             using one_box = detail::basic_claim<typename Claim::value_type, 2, 1, decltype(claim.trees)>;
             const auto answer = prove(net, one_box{{one}, claim.trees}, options.budget);
             boxes.push_back({{one.box.lower[0], one.box.upper[0]},

@@ -85,6 +85,9 @@ public:
     friend constexpr bool operator==(const integer_softmax&, const integer_softmax&) = default;
 
 private:
+    template <class, std::size_t>
+    friend struct layer_operations;
+
     template <std::size_t Apart = Stride>
     static constexpr std::size_t first_of(std::size_t line) {
         return (line / Apart * Length * Apart) + (line % Apart);

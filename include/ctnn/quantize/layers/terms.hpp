@@ -140,6 +140,9 @@ public:
     friend constexpr bool operator==(const integer_terms&, const integer_terms&) = default;
 
 private:
+    template <class, std::size_t>
+    friend struct layer_operations;
+
     struct term {
         typename Places::place place = 0;
         std::int16_t weight = 0;
