@@ -1,4 +1,4 @@
-ctnn_suite(prove activations.cpp descriptions.cpp ranges.cpp statics.cpp team.cpp verdicts.cpp)
+ctnn_suite(prove activations.cpp descriptions.cpp int8.cpp operations.cpp ranges.cpp statics.cpp team.cpp verdicts.cpp)
 find_package(Threads REQUIRED)
 target_link_libraries(test_prove PRIVATE Threads::Threads)
 target_compile_definitions(test_prove PRIVATE SCRATCH_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
