@@ -11,23 +11,29 @@ function(add_stream_models target)
         string(APPEND includes "#include <${name}.hpp>\n")
         string(APPEND visits "    visit(${name}, \"${folder}\");\n")
     endforeach()
-    file(CONFIGURE OUTPUT lists/ctnn_generated/every_stream.hpp
+    file(CONFIGURE OUTPUT ${target}_list/ctnn_generated/every_stream.hpp
         CONTENT "#pragma once\n${includes}\nvoid for_each_stream(const auto& visit) {\n${visits}}\n")
-    target_include_directories(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/lists")
+    target_include_directories(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${target}_list")
+    target_compile_options(${target} PRIVATE -O0) # Optimising so many networks would be most of the cost.
 endfunction()
 
 file(GLOB models CONFIGURE_DEPENDS models/*)
-if(CTNN_REAL_MODELS)
-    file(GLOB published "${CTNN_REAL_MODELS}/stream_*")
-endif()
-if(NOT published)
-    add_test(NAME streams.published COMMAND "${CMAKE_COMMAND}" -E echo "CTNN_REAL_MODELS is not set")
-    set_tests_properties(streams.published PROPERTIES SKIP_REGULAR_EXPRESSION "is not set")
-endif()
-
 ctnn_suite(streams int8.cpp models.cpp sequences.cpp)
-add_stream_models(test_streams ${models} ${published})
-target_compile_options(test_streams PRIVATE -O0) # Optimising so many networks would be most of the cost.
+add_stream_models(test_streams ${models})
 
-ctnn_suite(stream_kernels kernels.cpp)
-target_compile_options(test_stream_kernels PRIVATE $<IF:$<BOOL:${CTNN_SANITIZE}>,-O0,-O1>)
+# The rest take long to compile. Only an optimised program has kernels for every target.
+if(CTNN_FLAG_TESTS OR CTNN_SANITIZE)
+    ctnn_test(stream_kernels kernels.cpp)
+    target_compile_options(test_stream_kernels PRIVATE $<IF:$<BOOL:${CTNN_SANITIZE}>,-O0,-O1>)
+    set_tests_properties(stream_kernels PROPERTIES LABELS wide)
+endif()
+if(CTNN_FLAG_TESTS AND NOT CTNN_SANITIZE)
+    if(CTNN_REAL_MODELS)
+        file(GLOB published "${CTNN_REAL_MODELS}/stream_*")
+        ctnn_test(published_streams models.cpp)
+        add_stream_models(test_published_streams ${published})
+    else()
+        add_test(NAME published_streams COMMAND "${CMAKE_COMMAND}" -E echo "CTNN_REAL_MODELS is not set")
+    endif()
+    set_tests_properties(published_streams PROPERTIES LABELS wide SKIP_REGULAR_EXPRESSION "is not set")
+endif()

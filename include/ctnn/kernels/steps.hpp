@@ -53,7 +53,7 @@ struct recurrence {
     using room = scratch<bytes>;
 
     /// It copies the table, which must suit a stack, and takes about as long as two steps.
-    static constexpr bool pays = may_have_vectors && bytes <= 144 * 1024;
+    static constexpr bool pays = may_have_vectors && bytes <= 144 * 1024UL;
     static constexpr std::size_t least_steps = 6;
 
     static void run(room& space, T* y, const auto& table, T* state, const T* x, std::size_t steps) {

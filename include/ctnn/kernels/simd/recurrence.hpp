@@ -18,7 +18,7 @@ template <class T, std::size_t Gates, std::size_t Inputs, std::size_t Width, std
 struct [[gnu::may_alias]] widened_table {
     /// A table that outgrows the nearest cache is read gate by gate, forwards and backwards in turn, so that each step
     /// begins with what the step before has left there.
-    static constexpr std::size_t pieces = Gates * Width * Wide * sizeof(T) > 32 * 1024 ? Gates : 1;
+    static constexpr std::size_t pieces = Gates * Width * Wide * sizeof(T) > 32 * 1024UL ? Gates : 1;
     static constexpr std::size_t columns = Gates * Wide / pieces;
 
     /// With more inputs than these, their sums are taken for several steps at once.
