@@ -6,6 +6,7 @@
 #include <ctnn/kernels/int8_step.hpp>
 #include <ctnn/layers/window_stream.hpp>
 #include <ctnn/math/past_steps.hpp>
+#include <ctnn/network/one_step.hpp>
 #include <ctnn/quantize/choose_layer.hpp>
 #include <ctnn/quantize/integer_network.hpp>
 

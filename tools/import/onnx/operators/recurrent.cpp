@@ -93,8 +93,7 @@ public:
 private:
     // As source code. `clip` applies to the sums of gates, and not to an LSTM's cells.
     [[nodiscard]] std::string activation_text(std::size_t i) const {
-        const std::string plain =
-            spelt({.kind = activations_[i].kind, .reals = activations_[i].arguments}, net_.scalar);
+        std::string plain = spelt({.kind = activations_[i].kind, .reals = activations_[i].arguments}, net_.scalar);
         if (!op_.has("clip") || i == 2) {
             return plain;
         }
