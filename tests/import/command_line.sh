@@ -35,6 +35,13 @@ grep -F '0.5), "n does not reproduce row 8' out.hpp
 "$importer" "$models/keras_mlp/model.onnx" --name n -o out.hpp --dim batch=3
 grep -F 'ctnn::input<3, 6>' out.hpp
 
+"$importer" "$model/model.onnx" --name n -o out.hpp --fix h0=0 --fix c0=0.5 --output cn y
+grep -F '// Outputs 11 to 11: "y"' out.hpp
+if grep -F '"h0"' out.hpp; then exit 1; fi
+
+"$importer" "$models/../../tflite/models/mlp_int8/model.tflite" --name n -o out.hpp --float
+grep -F 'constexpr ctnn::basic_network<' out.hpp
+
 printf '(declare-const X_0 Real) (declare-const Y_0 Real)\n' >in.vnnlib
 printf '(assert (>= X_0 0)) (assert (<= X_0 1)) (assert (>= Y_0 2))\n' >>in.vnnlib
 "$importer" in.vnnlib --name claim -o out.hpp

@@ -8,8 +8,7 @@ find_path(CTNN_ONNX_TESTDATA node/test_relu PATHS /usr/share/libonnx-testdata/da
 add_executable(onnx_tests corpus.cpp fuzz.cpp importing.cpp layers.cpp refusals.cpp)
 target_link_libraries(onnx_tests PRIVATE ctnn_importer ctnn_catch ctnn_onnx_schema
     $<TARGET_NAME_IF_EXISTS:onnx> $<TARGET_NAME_IF_EXISTS:ONNX::onnx>)
-target_include_directories(onnx_tests PRIVATE "${scratch}")
-target_compile_definitions(onnx_tests PRIVATE ONNX_FOLDER="${here}" SCRATCH_FOLDER="${scratch}/scratch")
+target_compile_definitions(onnx_tests PRIVATE CORPUS_FOLDER="${here}" SCRATCH_FOLDER="${scratch}/scratch")
 target_compile_options(onnx_tests PRIVATE -O0) # Each network runs for a moment, so optimising would be most of the cost.
 if(NOT DEFINED CMAKE_UNITY_BUILD) # These share protobuf's headers.
     set_target_properties(onnx_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
@@ -17,13 +16,27 @@ if(NOT DEFINED CMAKE_UNITY_BUILD) # These share protobuf's headers.
 endif()
 add_test(NAME onnx COMMAND onnx_tests "~[acasxu]")
 
-# Each model becomes a header that asserts its outputs, and a line of every_model.hpp.
-function(add_model name folder)
-    ctnn_import(onnx_tests "${folder}/model.onnx" NAME ${name} INPUTS "${folder}/inputs.csv" OUTPUTS "${folder}/outputs.csv")
+# Each model becomes a header, and a line of every_model.hpp. Further arguments go to ctnn_import().
+function(list_model target name model)
+    ctnn_import(${target} "${model}" NAME ${name} ${ARGN})
+    cmake_path(GET model PARENT_PATH folder)
     string(APPEND includes "#include <${name}.hpp>\n")
     string(APPEND visits "    visit(${name}, \"${folder}\");\n")
     return(PROPAGATE includes visits)
 endfunction()
+
+macro(write_model_list target)
+    target_include_directories(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${target}_list")
+    file(CONFIGURE OUTPUT ${target}_list/ctnn_generated/every_model.hpp
+        CONTENT "#pragma once\n${includes}\nvoid for_each_model(const auto& visit) {\n${visits}}\n")
+endmacro()
+
+add_subdirectory(../tflite "${PROJECT_BINARY_DIR}/tests/tflite")
+
+# These headers assert their outputs.
+macro(add_model name folder)
+    list_model(onnx_tests ${name} "${folder}/model.onnx" INPUTS "${folder}/inputs.csv" OUTPUTS "${folder}/outputs.csv")
+endmacro()
 
 file(GLOB models RELATIVE "${here}/models" CONFIGURE_DEPENDS models/*)
 foreach(name IN LISTS models)
@@ -49,8 +62,7 @@ if(CTNN_ONNX_TESTDATA AND NOT CTNN_SANITIZE)
         add_model(onnx_${case} "${folder}")
     endforeach()
 endif()
-file(CONFIGURE OUTPUT ctnn_generated/every_model.hpp
-    CONTENT "#pragma once\n${includes}\nvoid for_each_model(const auto& visit) {\n${visits}}\n")
+write_model_list(onnx_tests)
 
 ctnn_import(onnx_tests models/ts_lstm_state_io/model.onnx NAME lstm_stream STATE h0=hn c0=cn
     INPUTS models/ts_lstm_state_io/inputs.csv OUTPUTS models/ts_lstm_state_io/outputs.csv)

@@ -1,44 +1,17 @@
 // Imported headers as a program uses them. Including them has already checked each model in the compiler.
-#include "catch.hpp"
 #include "format_1.hpp"
+#include "rows.hpp"
 
 #include <ctnn_generated/every_model.hpp>
 #include <lstm_stream.hpp>
 
 #include <algorithm>
-#include <cmath>
-#include <fstream>
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 using namespace ctnn;
-
-namespace {
-
-template <class Net, class... Layers>
-constexpr bool is_made_of = std::is_same_v<Net, const network<Layers...>>;
-
-std::vector<double> numbers_in(const std::string& path) {
-    std::vector<double> numbers;
-    std::ifstream file(path);
-    for (double number = 0; file >> number; file.ignore()) {
-        numbers.push_back(number);
-    }
-    return numbers;
-}
-
-void check_outputs(const std::string& folder, const std::vector<double>& outputs, double tolerance) {
-    INFO(folder);
-    const std::vector<double> expected = numbers_in(folder + "/outputs.csv");
-    REQUIRE((!expected.empty() && outputs.size() == expected.size()));
-    for (std::size_t i = 0; i < expected.size(); ++i) {
-        REQUIRE_THAT(outputs[i], WithinAbs(expected[i], tolerance * (1 + std::abs(expected[i]))));
-    }
-}
-
-} // namespace
+using rows::is_made_of;
 
 static_assert(is_made_of<decltype(keras_mlp), input<6>, dense<9, relu>, dense<5, leaky_relu<0.2>>, dense<3>, softmax>);
 static_assert(is_made_of<decltype(ts_mlp_gelu_decomposed), input<5>, dense<11, gelu>, dense<6, gelu_tanh>, dense<3>>);
@@ -50,6 +23,13 @@ static_assert(is_made_of<decltype(keras_conv2d), input<8, 7, 2>, transpose<2, 0,
                          conv<3, sliding{.size = 3, .padding = 1}, relu>, max_pool<sliding{.size = 2}>,
                          transpose<1, 2, 0>, flatten, dense<4>, softmax>);
 
+static_assert(is_made_of<decltype(wanted_tf_gru_loop), input<5, 2>, gru<3>, last_step, dense<2>>);
+static_assert(is_made_of<decltype(wanted_embedding), input<5>, embedding<10, 4>, mean_along<0>, dense<2>>);
+static_assert(is_made_of<decltype(made_constants), input<2, 3>, conv<1, sliding{.size = 3}>>);
+static_assert(made_channels_last.depth == 8); // One is a transpose, where the model has five.
+static_assert(std::is_same_v<decltype(made_qdq)::output_bytes, std::array<std::int8_t, 2>>);
+static_assert(std::is_same_v<decltype(made_qoperator)::output_bytes, std::array<std::int8_t, 2>>);
+
 // Dense 4-6, 6-6 for both of its uses, two layer norms, and dense 6-3.
 static_assert(ts_mlp_shared_layer.parameter_count == 30 + 42 + (2 * 12) + 21);
 // One 3x3 matrix, and the bias that only one of its two uses has, beside the zeros in its own table.
@@ -57,6 +37,8 @@ static_assert(made_functions.parameter_count == 9 + 3 + 3);
 
 static_assert(skl_classifier_zipmap_text_labels[2] == std::string_view("virginica"));
 static_assert(skl_binary_nozipmap_labels == std::array<std::int64_t, 2>{0, 1});
+
+static_assert(wanted_skl_logistic_labels == std::array<std::int64_t, 3>{0, 1, 2});
 
 static_assert(stored_long_ago == skl_regressor_two_targets);
 
@@ -66,17 +48,17 @@ static_assert(reproduces(twice, {1.0F}, {2.0002F}, 1e-4) && !reproduces(twice, {
 
 TEST_CASE("every model gives its framework's outputs at run time") {
     for_each_model([]<class Net>(const Net& net, const std::string& folder) {
-        const std::vector<double> inputs = numbers_in(folder + "/inputs.csv");
-        std::vector<double> outputs;
-        for (std::size_t first = 0; first + Net::input_size <= inputs.size(); first += Net::input_size) {
-            typename Net::input_type input{};
-            std::copy_n(&inputs[first], Net::input_size, input.data());
-            for (const double output : net(input)) {
-                outputs.push_back(output);
-            }
+        if constexpr (requires { net.integers; }) { // ONNX Runtime rounds once where ctnn rounds twice.
+            rows::check(net, folder, 1e-6, net.output_encoding().scale);
+        } else {
+            rows::check(net, folder, sizeof(typename Net::value_type) == 4 ? 1e-4 : 1e-12);
         }
-        check_outputs(folder, outputs, sizeof(typename Net::value_type) == 4 ? 1e-4 : 1e-12);
     });
+}
+
+TEST_CASE("an imputer fills a missing cell with its mean") {
+    constexpr float mean = -0.012355673F; // the first of the model's imputed_value_floats
+    CHECK(wanted_skl_imputer({NAN, 1, 2, 3}) == wanted_skl_imputer({mean, 1, 2, 3}));
 }
 
 TEST_CASE("a stream feeds the state outputs back as the state inputs") {

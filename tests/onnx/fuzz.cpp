@@ -1,38 +1,17 @@
-// Damaged models and tables are imported or refused: no crash, no other exception and no hang.
-// CTNN_FUZZ_ROUNDS in the environment makes the run longer.
+// Damaged ONNX models and tables.
+#include "fuzzing.hpp"
 #include "text_model.hpp"
 
 #include <algorithm>
-#include <cstdlib>
-#include <ctime>
 #include <limits>
-#include <random>
 #include <vector>
 
 using namespace text_model;
 
 namespace {
 
-class damage {
+class graph_damage : public damage {
 public:
-    std::size_t below(std::size_t end) { return random_() % end; }
-
-    template <class List>
-    auto& any_of(List& list) {
-        return *std::next(std::begin(list), static_cast<int>(below(static_cast<std::size_t>(std::size(list)))));
-    }
-
-    void to_bytes(std::string& bytes) {
-        const std::size_t at = below(bytes.size());
-        const std::string_view marks = ",;\"\n\r\t.-e0 ";
-        switch (below(4)) {
-        case 0: bytes[at] = static_cast<char>(random_()); break;
-        case 1: bytes[at] = any_of(marks); break;
-        case 2: bytes.erase(at + 1, below(40)); break;
-        default: bytes.insert(at, bytes.substr(below(bytes.size()), below(40)));
-        }
-    }
-
     // Random bytes seldom get past the parser, so this changes what a model says and keeps it well formed.
     void to_graph(onnx::GraphProto& graph, const onnx::NodeProto& stranger) {
         onnx::NodeProto& node = any_of(*graph.mutable_node());
@@ -61,12 +40,6 @@ public:
     }
 
 private:
-    void change_one(auto& list, const auto& change) {
-        if (!list.empty()) {
-            change(any_of(list));
-        }
-    }
-
     std::int64_t awkward() {
         using limits = std::numeric_limits<std::int64_t>;
         static constexpr std::int64_t numbers[] = {
@@ -87,31 +60,7 @@ private:
             tensor.mutable_raw_data()->resize(tensor.dims(tensor.dims_size() - 1) == 0 ? 0 : tensor.raw_data().size());
         }
     }
-
-    std::mt19937_64 random_{1};
 };
-
-// `damaged(round)` writes a file and returns the job of importing it.
-void survive(const auto& damaged) {
-    const char* const wanted = std::getenv("CTNN_FUZZ_ROUNDS");
-    const int rounds = wanted == nullptr ? 1000 : std::stoi(wanted);
-    int accepted = 0;
-    for (int round = 0; round < rounds; ++round) {
-        INFO("round " << round);
-        request job = damaged(round);
-        job.output = fs::path(SCRATCH_FOLDER) / "fuzz.hpp";
-        job.name = "fuzz";
-        const std::clock_t start = std::clock();
-        try {
-            ctnn::importer::import_file(job);
-            ++accepted;
-        } catch (const ctnn::importer::refusal& fault) {
-            REQUIRE(*fault.what() != '\0');
-        }
-        REQUIRE(std::clock() - start < 5 * CLOCKS_PER_SEC);
-    }
-    CHECK((accepted > rounds / 20 && accepted < rounds)); // Otherwise the damage tests only one side.
-}
 
 } // namespace
 
@@ -125,7 +74,7 @@ TEST_CASE("damaged models are imported or refused", "[fuzz]") {
     written("fuzz/model.onnx.data",
             ctnn::importer::read_file(corpus / "models/dyn_mlp_relu_external/model.onnx.data", 1));
 
-    damage harm;
+    graph_damage harm;
     survive([&](int round) {
         onnx::ModelProto model = harm.any_of(models);
         for (int i = 0; i < round % 4; ++i) {

@@ -137,3 +137,62 @@ TEST_CASE("the 45 ACAS Xu networks are seven dense layers each", "[acasxu]") {
     }
     CHECK(count == 45);
 }
+
+TEST_CASE("--fix makes an input a constant, and an If on it becomes its branch") {
+    const auto model = parsed(R"((float[2] x, int64 rate, float[2] gain) => (float[2] y) <int64 high = {16000}> {
+        is_high = Equal(rate, high)
+        y = If<then_branch = a () => (float[2] t) { t = Mul(x, gain) },
+               else_branch = b () => (float[2] e) { e = Det(x) }>(is_high) })");
+    CHECK_THAT(imported(model, {.fixed = {"rate=16000", "gain=3"}}),
+               ContainsSubstring("input<2>,\n    ctnn::multiply_constant<2>>") && ContainsSubstring("{3.0F, 3.0F}"));
+    CHECK_THAT(imported(model, {.fixed = {"rate=16000", "gain=0.5,-2"}}), ContainsSubstring("{0.5F, -2.0F}"));
+    CHECK_THAT(imported(model), is_refused_for("pass --fix INPUT=VALUE"));
+
+    const auto [settings, cause] = GENERATE(table<std::vector<std::string>, std::string>({
+        {{"rate=8000"}, "the operator \"Det\""},
+        {{"rate"}, "is not INPUT=VALUE"},
+        {{"speed=1"}, "those are \"x\" \"rate\" \"gain\""},
+        {{"rate=0.5"}, "whole numbers"},
+        {{"gain=nan"}, "finite numbers"},
+        {{"gain=1,2,3"}, "3 numbers"},
+        {{"rate=1", "rate=2"}, "twice"},
+        {{"rate=1", "gain=1", "x=1"}, "no input"},
+    }));
+    CHECK_THAT(imported(model, {.fixed = settings}), is_refused_for(cause));
+}
+
+TEST_CASE("--output chooses tensors, and what they do not need is passed over") {
+    const auto model = parsed(R"((float[2] x, float[2] h) => (float[2] y, int64 best, float[2] next, float odd)
+        { logits = Add(x, h)  y = Softmax(logits)  best = ArgMax<keepdims = 0>(y)  next = Tanh(h)  odd = Det(x) })");
+    CHECK_THAT(imported(model, {.chosen = {"best", "logits"}}),
+               ContainsSubstring("Outputs 0 to 0: \"best\" []\n// Outputs 1 to 2: \"logits\" [2]\n#"));
+    CHECK_THAT(imported(model, {.state = {"h=next"}, .chosen = {"y"}}),
+               ContainsSubstring("carried{.input = 2, .output = 2, .size = 2}"));
+    CHECK_THAT(imported(model, {.chosen = {"z"}}), is_refused_for("its outputs are \"y\" \"best\""));
+    CHECK_THAT(imported(model, {.chosen = {"y", "y"}}), is_refused_for("twice"));
+}
+
+TEST_CASE("a loop that only resembles a recurrent layer is written out") {
+    const auto with_step = [](const std::string& step) {
+        return imported(parsed(R"((float[3, 2] x) => (float[2] y)
+            <float[2] h = {0.0, 0.0}, float[2, 2] w = {1.0, 2.0, 3.0, 4.0}, int64 n = {3}, int64 one = {1}> {
+            y = Loop<body = b (i, c, state) => (c, next) { )" +
+                               step + R"( row = Gather(x, j)
+                a = MatMul(row, w)  b = MatMul(state, w)  s = Add(a, b)  next = Tanh(s) }>(n, , h) })"));
+    };
+    CHECK_THAT(with_step("j = Identity(i)"),
+               ContainsSubstring("input<3, 2>,\n    ctnn::rnn<2>,\n    ctnn::last_step>"));
+    CHECK_THAT(with_step("j = Min(i, one)"), ContainsSubstring("tied<") && !ContainsSubstring("rnn"));
+}
+
+TEST_CASE("a quantised model stays in int8 if all of it can") {
+    const auto with_last = [](const std::string& kind, const onnx_options& options = {}) {
+        return imported(parsed(R"((float[2, 2] x) => (float[2, 2] y) <float s = {0.5}, uint8 z = {3}> {
+            q = QuantizeLinear(x, s, z)  d = DequantizeLinear(q, s, z)  e = )" +
+                               kind + " r = QuantizeLinear(e, s, z)  y = DequantizeLinear(r, s, z) }"),
+                        options);
+    };
+    CHECK_THAT(with_last("Tanh(d)"), ContainsSubstring("int8_network<") && ContainsSubstring("{4, 0.5, -125,"));
+    CHECK_THAT(with_last("Tanh(d)", {.stays_float = true}), ContainsSubstring("round_") && !ContainsSubstring("int8"));
+    CHECK_THAT(with_last("MatMul(d, d)"), ContainsSubstring("round_") && !ContainsSubstring("int8"));
+}

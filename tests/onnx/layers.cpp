@@ -2,7 +2,9 @@
 #include "../layers/suite.hpp"
 
 #include <ctnn/layers/choices.hpp>
+#include <ctnn/layers/clipped_lstm.hpp>
 #include <ctnn/layers/constant.hpp>
+#include <ctnn/layers/embedding.hpp>
 #include <ctnn/layers/hyperbolic.hpp>
 #include <ctnn/layers/matmul.hpp>
 #include <ctnn/layers/power.hpp>
@@ -38,6 +40,9 @@ using reductions = harness<T, input<2, 2, N>, take<1, 1, 0, 1>, transpose<0, 2, 
                            named<"y", from<"x", matmul<"right">>>, named<"sum", sum_along<0>>,
                            from<"y", product_along<2>>, named<"both", add<"sum">>, named<"most", max_along<2>>,
                            from<"both", min_along<2>>, join<"most">, mean_along<1>>;
+
+template <class T, std::size_t N>
+using lookups = harness<T, input<4>, scaled<2.0>, embedding<3, N>, clipped_lstm<2, 0.25>>;
 
 /// The largest error, over sizes from 1e-6 to `widest`, in ULP of the result or of `least_size` if that is larger.
 template <class Activation, class T>
@@ -118,6 +123,16 @@ TEST_CASE("further functions pass the suite") { suite::check<functions>(); }
 TEST_CASE("hyperbolic functions pass the suite") { suite::check<hyperbolic>(); }
 TEST_CASE("constants and choices pass the suite") { suite::check<constants_and_choices>(); }
 TEST_CASE("reductions, take and matmul pass the suite") { suite::check<reductions>(); }
+TEST_CASE("an embedding and a clipped LSTM pass the suite") { suite::check_network<lookups<double, 3>>(); }
+
+TEST_CASE("an index counts from either end, and one that names no row gives zeros") {
+    static constexpr network<input<1>, embedding<3, 2>> table{{.weights = {{1, 3, 5}, {2, 4, 6}}}};
+    using row = std::array<float, 2>;
+    static_assert(table({1}) == row{3, 4} && table({-3}) == row{1, 2} && table({2.9F}) == row{5, 6});
+    for (const float index : {3.0F, -4.0F, 1e30F, -INFINITY, NAN}) {
+        CHECK(table({index}) == row{});
+    }
+}
 
 TEMPLATE_TEST_CASE("further functions agree with the C library", "", float, double) {
     CHECK(largest_error<erf_, TestType>(erfl, 1e30) < 4);
@@ -151,6 +166,7 @@ TEST_CASE("the bounds of these layers hold their outputs") {
     check_bounds<functions<float, 17>>();
     check_bounds<constants_and_choices<float, 17>>();
     check_bounds<reductions<float, 17>>();
+    check_bounds<lookups<float, 17>>();
 }
 
 TEMPLATE_TEST_CASE("the bounds of a function hold its outputs", "", (scaled<-0.3, 7.0>), abs_, squared, reciprocal,

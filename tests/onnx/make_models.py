@@ -4,15 +4,20 @@ Run it from this folder, with onnx, onnxruntime and numpy installed. The tests o
 """
 
 import pathlib
+import tempfile
+from collections.abc import Iterator
 
 import numpy as np
 import onnx
 import onnxruntime
+from onnxruntime import quantization
 
 random = np.random.default_rng(1)
 
 
-def build(signature, body, weights, opset=21, functions=""):
+def build(
+    signature: str, body: str, weights: dict[str, tuple[int, ...]], opset: int = 21, functions: str = ""
+) -> onnx.ModelProto:
     """Each of `body`'s tensors whose name starts with y is an output. `weights` gives the shape of each random one."""
     opsets = f'["" : {opset}, "ai.onnx.ml" : 1, "local" : 1]'
     model = onnx.parser.parse_model(
@@ -26,7 +31,7 @@ def build(signature, body, weights, opset=21, functions=""):
     return model
 
 
-def save(folder, model):
+def save(folder: pathlib.Path, model: onnx.ModelProto) -> None:
     options = onnxruntime.SessionOptions()
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     runner = onnxruntime.InferenceSession(model.SerializeToString(), options)
@@ -39,11 +44,25 @@ def save(folder, model):
         (folder / f"{name}.csv").write_text("\n".join(lines) + "\n")
 
 
-def ints(name, *numbers):
+def ints(name: str, *numbers: int) -> str:
     return f"{name} = Constant<value_ints = {list(numbers)}>()"
 
 
-def models():
+class Calibration(quantization.CalibrationDataReader):
+    def __init__(self, shape: tuple[int, ...]) -> None:
+        self.rows = ({"x": random.normal(0, 2, shape).astype("f")} for _ in range(20))
+
+    def get_next(self) -> dict[str, np.ndarray] | None:
+        return next(self.rows, None)
+
+
+def quantized(model: onnx.ModelProto, shape: tuple[int, ...], **options: object) -> onnx.ModelProto:
+    with tempfile.NamedTemporaryFile(suffix=".onnx") as file:
+        quantization.quantize_static(onnx.shape_inference.infer_shapes(model), file.name, Calibration(shape), **options)
+        return onnx.load(file.name)
+
+
+def models() -> Iterator[tuple[str, onnx.ModelProto]]:
     yield "bidirectional", build(
         "float[3,1,2] x, float[2,1,3] h, float[2,1,3] c",
         """y1, y2, y3 = LSTM<hidden_size = 3, direction = "bidirectional">(x, w4, r4, b4, , h, c)
@@ -109,6 +128,58 @@ def models():
            huge = Constant<value_float = 1e30>()  far = Mul(x, huge)  y5 = Asinh(far)""",
         {},
     )
+    yield "resolutions", build(
+        "float[1,2,2,3] x",
+        f"""{ints("sizes", 1, 2, 3, 2)} scales = Constant<value_floats = [1.0, 1.0, 1.5, 2.0]>()
+            y1 = ConvTranspose<strides = [2, 3], dilations = [2, 1], group = 2, pads = [1, 0, 0, 1], output_padding = [1, 0]>(x, w, b)
+            y2 = Resize<mode = "linear">(x, , scales)
+            y3 = Resize<mode = "cubic", coordinate_transformation_mode = "align_corners">(x, , , sizes)""",
+        dict(w=(2, 1, 2, 2), b=(2,)),
+    )
+    yield "indices", build(
+        "float[2,3] x",
+        f"""{ints("last", -1)} {ints("three", 3)} levels = Constant<value_floats = [0.5, 2.0]>()
+            two = Constant<value = int64[1] {{2}}>()  rows = Constant<value = int64[2, 2] {{1, 2, 0, -3}}>()
+            best = ArgMax<axis = 1>(x)  back = Sub(best, two)  y1 = Gather<axis = 1>(w, back)
+            y2 = GatherElements<axis = 1>(x, back)  y3 = OneHot(back, three, levels)  pair = GatherND(x, rows)
+            sign = Tanh(pair)  y4 = ScatterND<reduction = "add">(x, rows, sign)
+            upper = Trilu(x)  y5 = CumSum<reverse = 1>(upper, last)""",
+        dict(w=(2, 3)),
+    )
+    yield "constants", build(
+        "float[1,2,3] x",
+        """c = Conv<pads = [1, 1]>(u, v)  m = MaxPool<kernel_shape = [2]>(c)  a = AveragePool<kernel_shape = [2], pads = [1, 0]>(m)
+           n = LayerNormalization(a, g)  p = PRelu(n, g)  e = Gelu(p)  kernel = Softmax(e)  y = Conv(x, kernel)""",
+        dict(u=(1, 2, 4), v=(2, 2, 3), g=(3,)),
+    )
+    yield "scan", build(
+        "float[3,2] x",
+        """h = Constant<value_floats = [0.5, -0.5]>()
+           y1, y2 = Scan<num_scan_inputs = 1, scan_input_directions = [1], body = cell (state, row) => (next, shown) {
+               a = MatMul(row, w)  b = MatMul(state, r)  c = Add(a, b)  next = Tanh(c)  shown = Identity(next) }>(h, x)
+           y3, y4 = Scan<num_scan_inputs = 1, scan_output_axes = [1], body = total (sum, row) => (more, shown) {
+               more = Add(sum, row)  shown = Relu(more) }>(h, x)""",
+        dict(w=(2, 2), r=(2, 2)),
+    )
+    yield "channels_last", build(
+        "float[1,3,4,2] x",
+        f"""{ints("pads", 0, 0, 0, 0, 0, 1, 1, 0)} a = Transpose<perm = [0, 3, 1, 2]>(x)  c = Conv(a, w)
+            d = Transpose<perm = [0, 2, 3, 1]>(c)  e = Relu(d)  f = Transpose<perm = [0, 3, 1, 2]>(e)  g = Conv(f, v)
+            h = Transpose<perm = [0, 2, 3, 1]>(g)  s = Add(h, e)  j = Concat<axis = 3>(s, e)  p = Pad(j, pads)
+            q = Transpose<perm = [0, 3, 1, 2]>(p)  y = Conv(q, k)""",
+        dict(w=(2, 2, 1, 1), v=(2, 2, 1, 1), k=(1, 4, 2, 2)),
+    )
+    gated = build(
+        "float[1,2,4,4] x",
+        """a = Conv<pads = [1, 1, 1, 1]>(x, w, b)  r = LeakyRelu<alpha = 0.1>(a)  p = MaxPool<kernel_shape = [2, 2]>(r)
+           m = GlobalAveragePool(p)  g = Sigmoid(m)  s = Mul(p, g)  t = Add(s, p)  v = AveragePool<kernel_shape = [2, 2]>(t)
+           f = Flatten(v)  y = Gemm<transB = 1>(f, u, c)""",
+        dict(w=(3, 2, 3, 3), b=(3,), u=(2, 12), c=(2,)),
+        opset=17,
+    )
+    unsigned = quantization.QuantType.QUInt8
+    yield "qdq", quantized(gated, (1, 2, 4, 4), per_channel=True)
+    yield "qoperator", quantized(gated, (1, 2, 4, 4), quant_format=quantization.QuantFormat.QOperator, activation_type=unsigned)
 
 
 if __name__ == "__main__":

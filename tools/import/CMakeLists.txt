@@ -35,9 +35,11 @@ target_link_libraries(ctnn_onnx_schema INTERFACE
     $<TARGET_NAME_IF_EXISTS:onnx_proto> $<TARGET_NAME_IF_EXISTS:ONNX::onnx_proto> protobuf::libprotobuf)
 
 # The readers of our own schema for .tflite files. Tools such as clang-tidy need them before anything is compiled.
+# The object API is for the tests, which edit models.
 set(tflite_schema "${CMAKE_CURRENT_BINARY_DIR}/ctnn_generated/schema_generated.h")
 add_custom_command(OUTPUT "${tflite_schema}"
-    COMMAND "${CTNN_FLATC}" --cpp --reflect-names -o ctnn_generated "${CMAKE_CURRENT_SOURCE_DIR}/tflite/schema.fbs"
+    COMMAND "${CTNN_FLATC}" --cpp --reflect-names --gen-object-api -o ctnn_generated
+        "${CMAKE_CURRENT_SOURCE_DIR}/tflite/schema.fbs"
     DEPENDS tflite/schema.fbs
     VERBATIM)
 add_custom_target(ctnn_tflite_readers DEPENDS "${tflite_schema}")
@@ -86,19 +88,23 @@ set(onnx_sources
     onnx/fuse.cpp
     onnx/import_model.cpp
     onnx/interface.cpp
+    onnx/masks.cpp
     onnx/movement.cpp
     onnx/network_text.cpp
     onnx/quantization.cpp
     onnx/read_model.cpp
     onnx/recognize.cpp
+    onnx/rolled_loop.cpp
     onnx/samples.cpp
     onnx/shape.cpp
     onnx/spelling.cpp
     onnx/switches.cpp
     onnx/translate.cpp
+    onnx/transposes.cpp
     onnx/operators/constants.cpp
     onnx/operators/control_flow.cpp
     onnx/operators/elementwise.cpp
+    onnx/operators/indexing.cpp
     onnx/operators/integers.cpp
     onnx/operators/labels.cpp
     onnx/operators/linear.cpp

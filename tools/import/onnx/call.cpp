@@ -43,6 +43,14 @@ const value& call::tensor(std::size_t input) const {
     return found;
 }
 
+std::vector<value> call::tensors(std::size_t first_input, std::size_t end) const {
+    std::vector<value> all;
+    for (std::size_t input = first_input; input < end; ++input) {
+        all.push_back(tensor(input));
+    }
+    return all;
+}
+
 const value& call::constant(std::size_t input) const {
     if (!tensor(input).data) {
         throw refusal("its input {} depends on the network's input, but only a constant is supported", input + 1);

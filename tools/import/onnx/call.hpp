@@ -31,6 +31,7 @@ struct call {
     [[nodiscard]] const value& any(std::size_t input) const;
     // Numbers, known or computed.
     [[nodiscard]] const value& tensor(std::size_t input) const;
+    [[nodiscard]] std::vector<value> tensors(std::size_t first_input, std::size_t end) const;
     [[nodiscard]] const value& constant(std::size_t input) const;
     [[nodiscard]] const value& constant(const std::string& attribute) const;
 

@@ -10,8 +10,9 @@ namespace {
 // The earliest layer that is sure to have its largest number in the same place.
 std::size_t logits_of(std::size_t scores, const draft& net) {
     const layer& unit = net.layers[scores];
-    const bool keeps_order = unit.kind == "reshape" || (is_one_of(unit.kind, {"softmax", "log_softmax"}) &&
-                                                        unit.output.back() == size_of(unit.output));
+    const bool keeps_order =
+        unit.keeps_order || unit.kind == "reshape" ||
+        (is_one_of(unit.kind, {"softmax", "log_softmax"}) && unit.output.back() == size_of(unit.output));
     return keeps_order ? logits_of(unit.sources[0], net) : scores;
 }
 

@@ -1,6 +1,7 @@
 #include "draft.hpp"
 
 #include "limits.hpp"
+#include "masks.hpp"
 #include "refusal.hpp"
 
 #include <ctnn/layers/shape.hpp>
@@ -50,6 +51,7 @@ std::size_t draft::add(layer added) {
     if (layers.size() == most_draft_layers) {
         throw refusal("the network has more than the limit of {} layers", most_layers);
     }
+    follow_stand_ins(added, layers);
     for (numbers& data : added.table) {
         data = section(data);
     }

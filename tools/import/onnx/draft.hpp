@@ -26,6 +26,8 @@ struct layer {
     std::string last_argument{};
     bool is_activation = false;
     bool frozen = false;
+    bool keeps_order = false;        // It divides all of its first source by one positive number.
+    bool has_stand_ins = false;      // for minus infinity, as masks.hpp explains
     bool starts_from_source = false; // A recurrent layer whose second source is its first state.
 
     // Its sections, one below the other. Equal sections are one object, so pointers can be compared.

@@ -4,6 +4,7 @@
 #include "layer_order.hpp"
 #include "refusal.hpp"
 #include "spelling.hpp"
+#include "transposes.hpp"
 
 #include <algorithm>
 #include <set>
@@ -36,32 +37,6 @@ void rewrite_pairs(std::vector<layer>& layers, const rewriting& rewrite) {
 std::optional<std::size_t> axis_of_constant(const layer& first, const layer& second) {
     const bool fits = second.kind.ends_with("_constant") && second.output == first.output;
     return fits ? lone_axis(second.whole, first.output.size()) : std::nullopt;
-}
-
-// Keras wraps each convolution in transposes. Moved past the bias and the activation, they meet and cancel.
-std::optional<std::size_t> delay_transpose(layer& first, layer& second) {
-    if (first.kind != "transpose") {
-        return std::nullopt;
-    }
-    const std::size_t rank = first.output.size();
-    if (second.kind == "transpose") {
-        for (std::int64_t& axis : second.whole) {
-            axis = first.whole[static_cast<std::size_t>(axis)];
-        }
-        second.sources = first.sources;
-        return std::ranges::is_sorted(second.whole) ? std::optional(first.sources[0]) : std::nullopt;
-    }
-    if (const auto axis = axis_of_constant(first, second); axis || second.is_activation) {
-        if (axis && second.columns > 1) {
-            second.whole = with(shape(rank - static_cast<std::size_t>(first.whole[*axis]), 1), 0, second.columns);
-        }
-        for (std::size_t i = 0; i < rank; ++i) {
-            second.output[static_cast<std::size_t>(first.whole[i])] = first.output[i];
-        }
-        std::swap(first, second);
-        std::swap(first.sources, second.sources);
-    }
-    return std::nullopt;
 }
 
 bool has_open_sums(const layer& unit) {
@@ -140,8 +115,7 @@ void write_numbers_in_place(layer& unit) {
 } // namespace
 
 std::vector<layer> fused_layers(draft& net, std::size_t output) {
-    std::vector<layer> layers = in_order(net.layers, output);
-    rewrite_pairs(layers, delay_transpose);
+    std::vector<layer> layers = with_fewer_transposes(in_order(net.layers, output));
     const std::set<numbers> kept_apart = weights_with_several_biases(layers);
     rewrite_pairs(layers, [&](layer& first, layer& second) -> std::optional<std::size_t> {
         const bool reshapes_input = first.kind == "input" && second.kind == "reshape";

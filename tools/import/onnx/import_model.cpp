@@ -133,6 +133,9 @@ made_header header_for(model source, faults& found, const request& job, notes& r
     }
     fix_inputs(source, job.onnx);
     choose_outputs(source, job.onnx);
+    if (source.computes_in_half) {
+        remarks.emplace_back("the model computes in 16-bit floats, and the network in float, so it rounds less");
+    }
     made_header header{"", {source.external_files.begin(), source.external_files.end()}};
     try {
         notes all = remarks;

@@ -1,6 +1,7 @@
 #include "interface.hpp"
 
 #include "lower_case.hpp"
+#include "masks.hpp"
 #include "movement.hpp"
 #include "switches.hpp"
 
@@ -185,7 +186,9 @@ joined_output join_outputs(const model& source, const translation& done, draft& 
     if (total_size(ports) == 0) {
         throw refusal("the model gives no numbers, and outputs of other types are not supported");
     }
-    return {ports, parts, net.layer_of(joined(net, parts, 0))};
+    const std::size_t last = net.layer_of(joined(net, parts, 0));
+    refuse_stand_ins(net.layers[last]);
+    return {ports, parts, last};
 }
 
 std::vector<state_pair> pair_state(const std::vector<port>& inputs, const std::vector<port>& outputs,

@@ -82,6 +82,7 @@ struct model {
     std::map<std::string, graph> functions;
     std::set<std::filesystem::path> external_files; // that hold weights
     std::int64_t stored_numbers = 0;
+    bool computes_in_half = false; // Its 16-bit floats are read as floats.
 };
 
 // Throws if the file is no model. What is wrong with a part of it goes to `found`.

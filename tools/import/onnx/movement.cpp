@@ -53,7 +53,7 @@ std::optional<value> one_slice(draft& net, const std::vector<value>& parts) {
 // If these numbers of a join are whole parts of it, those parts. A loop's steps are often joined only to be cut again.
 std::optional<value> parts_of_join(draft& net, const value& tensor, std::int64_t first, std::int64_t count) {
     const layer join = net.layers[*tensor.layer];
-    if (!(join.kind == "join" ? join.output.size() == 1 : join.kind == "join_along" && join.whole[0] == 0)) {
+    if (!lies_end_to_end(join)) {
         return std::nullopt;
     }
     std::vector<value> parts;
@@ -195,6 +195,10 @@ value taken(draft& net, const value& tensor, std::size_t axis, const integers& p
 
 value sliced(draft& net, const value& tensor, std::size_t axis, std::int64_t first, std::int64_t count) {
     return taken(net, tensor, axis, counting(first, count));
+}
+
+bool lies_end_to_end(const layer& unit) {
+    return unit.kind == "join" ? unit.output.size() == 1 : unit.kind == "join_along" && unit.whole[0] == 0;
 }
 
 value picked(draft& net, const value& tensor, std::size_t axis, std::int64_t place) {

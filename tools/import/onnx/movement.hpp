@@ -27,6 +27,9 @@ value picked(draft& net, const value& tensor, std::size_t axis, std::int64_t pla
 // Tensors of one shape, along a new axis.
 value stacked(draft& net, std::vector<value> parts, std::int64_t axis);
 
+// Whether the layer is a join that puts all of each source after all of the one before.
+bool lies_end_to_end(const layer& unit);
+
 value joined(draft& net, std::vector<value> parts, std::size_t axis);
 value padded(draft& net, const value& tensor, std::size_t axis, std::int64_t before, std::int64_t after,
              double filling);

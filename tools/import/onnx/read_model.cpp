@@ -46,6 +46,8 @@ std::string type_name(std::int64_t data_type) {
     return lower_case(TensorProto::DataType_Name(static_cast<TensorProto::DataType>(data_type)));
 }
 
+bool is_half(std::int64_t data_type) { return data_type == TensorProto::FLOAT16 || data_type == TensorProto::BFLOAT16; }
+
 bool is_own_domain(const std::string& domain) { return domain.empty() || domain == "ai.onnx"; }
 
 std::string full_name(const std::string& domain, const std::string& name, const std::vector<std::string>& overload) {
@@ -97,6 +99,7 @@ public:
                 continue;
             }
             result_.main.inputs.push_back(input.name());
+            result_.computes_in_half |= is_half(input.type().tensor_type().elem_type());
             if (const auto declared = attempt("input", input.name(), [&] { return read_input(input); }, at_once())) {
                 result_.inputs.push_back(*declared);
             }
@@ -190,7 +193,8 @@ private:
 
     value read_attribute(const AttributeProto& proto) {
         switch (proto.type()) {
-        case AttributeProto::FLOAT: return without_nan({.type = element::float32, .data = shared({proto.f()})});
+        case AttributeProto::FLOAT: // An Imputer says that it replaces NaN.
+            return proto.name() == "replaced_value_float" ? real_value(proto.f()) : without_nan(real_value(proto.f()));
         case AttributeProto::INT: return {.data = shared({static_cast<double>(proto.i())})};
         case AttributeProto::FLOATS:
             result_.stored_numbers += proto.floats_size();
@@ -215,7 +219,11 @@ private:
             added.name = proto.name().empty() && proto.output_size() > 0 ? proto.output(0) : proto.name();
             added.inputs = {proto.input().begin(), proto.input().end()};
             added.outputs = {proto.output().begin(), proto.output().end()};
+            while (added.kind == "BatchNormalization" && added.outputs.size() > 1 && added.outputs.back().empty()) {
+                added.outputs.pop_back(); // Only outputs that are named ask for training.
+            }
             for (const AttributeProto& attribute : proto.attribute()) {
+                result_.computes_in_half |= added.kind == "Cast" && attribute.name() == "to" && is_half(attribute.i());
                 add_attribute(added, attribute);
             }
         }

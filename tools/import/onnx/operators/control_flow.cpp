@@ -1,9 +1,9 @@
 // If, Loop and Scan. A network has no branches, so what they decide must be known at import: an If becomes the branch
-// that it takes, and a loop is written out.
+// that it takes, and a loop is written out, unless it is a recurrent layer.
+#include "onnx/rolled_loop.hpp"
 #include "operators.hpp"
 
 #include <algorithm>
-#include <span>
 
 namespace ctnn::importer::onnx {
 namespace {
@@ -13,47 +13,57 @@ results branch(const call& op) { return op.run_body(holds(op.tensor(0)) ? "then_
 // What a loop hands from each turn to the next, and what it collects from every turn.
 class loop_outputs {
 public:
-    loop_outputs(const call& op, std::size_t first_input, std::size_t end) : op_(op) {
-        for (std::size_t input = first_input; input < end; ++input) {
-            carried_.push_back(op.any(input));
+    loop_outputs(const call& op, std::size_t first_input, std::size_t end)
+        : op_(op), history_(op.net, op.tensors(first_input, end)) {
+        if (op.is_read.size() < history_.carried().size()) {
+            throw refusal("it carries {} tensors, but has {} outputs", history_.carried().size(), op.is_read.size());
         }
-        if (op.is_read.size() < carried_.size()) {
-            throw refusal("it carries {} tensors, but has {} outputs", carried_.size(), op.is_read.size());
-        }
-        collected_.resize(op.is_read.size() - carried_.size());
+        collected_.resize(op.is_read.size() - history_.carried().size());
     }
 
-    [[nodiscard]] const std::vector<value>& carried() const { return carried_; }
-
-    void take(std::span<const value> turn) {
-        if (turn.size() != op_.is_read.size()) {
-            throw refusal("its body gives {} tensors for its {} outputs", turn.size(), op_.is_read.size());
-        }
-        std::ranges::copy(turn.first(carried_.size()), carried_.begin());
+    // `turn` takes what is carried, and gives that and then what is collected.
+    void take_turn(const loop_history::turning& turn) {
+        const std::size_t count = history_.carried().size();
+        std::vector<value> given;
+        history_.take_turn([&](const std::vector<value>& carried) {
+            given = turn(carried);
+            if (given.size() != op_.is_read.size()) {
+                throw refusal("its body gives {} tensors for its {} outputs", given.size(), op_.is_read.size());
+            }
+            return std::vector(given.begin(), given.begin() + static_cast<std::ptrdiff_t>(count));
+        });
         for (std::size_t i = 0; i < collected_.size(); ++i) {
-            collected_[i].push_back(turn[carried_.size() + i]);
+            collected_[i].push_back(given[count + i]);
         }
     }
 
     // Each collection is stacked along a new axis, in the order of the turns or against it.
     results finished(const integers& axes, const integers& backwards) {
-        results outputs = carried_;
+        history_.roll_up();
+        results outputs;
+        for (const value& state : history_.carried()) {
+            outputs.push_back(history_.rolled(state));
+        }
         for (std::size_t i = 0; i < collected_.size(); ++i) {
             if (i < backwards.size() && backwards[i] != 0) {
                 std::ranges::reverse(collected_[i]);
             }
-            const bool is_read = op_.is_read[outputs.size()];
-            if (is_read && collected_[i].empty()) {
+            const std::int64_t axis = i < axes.size() ? axes[i] : 0;
+            if (!op_.is_read[outputs.size()]) {
+                outputs.emplace_back();
+            } else if (collected_[i].empty()) {
                 throw refusal("a loop that never runs is not supported");
+            } else {
+                outputs.push_back(axis == 0 ? history_.stacked_steps(collected_[i])
+                                            : stacked(op_.net, collected_[i], axis));
             }
-            outputs.push_back(is_read ? stacked(op_.net, collected_[i], i < axes.size() ? axes[i] : 0) : value{});
         }
         return outputs;
     }
 
 private:
     const call& op_;
-    std::vector<value> carried_;
+    loop_history history_;
     std::vector<std::vector<value>> collected_;
 };
 
@@ -61,14 +71,17 @@ results loop(const call& op) {
     loop_outputs outputs(op, 2, op.inputs.size());
     value goes_on = op.has(1) ? op.tensor(1) : value{.type = element::truth, .data = shared({1})};
     for (double turn = 0; (!op.has(0) || turn < op.real("turns", 0, 0)) && (!op.has(1) || holds(goes_on)); ++turn) {
-        std::vector<value> inputs{value{.data = shared({turn})}, goes_on};
-        inputs.insert(inputs.end(), outputs.carried().begin(), outputs.carried().end());
-        const std::vector<value> given = op.run_body("body", inputs);
-        if (given.empty()) {
-            throw refusal("its body gives no condition");
-        }
-        goes_on = given[0];
-        outputs.take(std::span(given).subspan(1));
+        const value so_far = goes_on;
+        outputs.take_turn([&](std::vector<value> inputs) {
+            inputs.insert(inputs.begin(), {value{.data = shared({turn})}, so_far});
+            std::vector<value> given = op.run_body("body", inputs);
+            if (given.empty()) {
+                throw refusal("its body gives no condition");
+            }
+            goes_on = given[0];
+            given.erase(given.begin());
+            return given;
+        });
         if (!op.has(1) && goes_on.data && !holds(goes_on)) { // ONNX's text goes on, and ONNX Runtime stops.
             throw refusal("its body ends the loop, but it has no first condition; runtimes disagree on that");
         }
@@ -90,16 +103,19 @@ results scan(const call& op) {
     loop_outputs outputs(op, 0, first);
     const std::int64_t turns = op.tensor(first).dims[axis_among(axes[0], op.tensor(first).rank())];
     for (std::int64_t turn = 0; turn < turns; ++turn) {
-        std::vector<value> inputs = outputs.carried();
+        std::vector<value> rows;
         for (std::size_t i = 0; i < count; ++i) {
             const value& sequence = op.tensor(first + i);
             const std::size_t axis = axis_among(axes[i], sequence.rank());
             if (sequence.dims[axis] != turns) {
                 throw refusal("the inputs that it scans differ in length");
             }
-            inputs.push_back(picked(op.net, sequence, axis, backwards[i] != 0 ? turns - 1 - turn : turn));
+            rows.push_back(picked(op.net, sequence, axis, backwards[i] != 0 ? turns - 1 - turn : turn));
         }
-        outputs.take(op.run_body("body", inputs));
+        outputs.take_turn([&](std::vector<value> inputs) {
+            inputs.insert(inputs.end(), rows.begin(), rows.end());
+            return op.run_body("body", inputs);
+        });
     }
     return outputs.finished(op.list("scan_output_axes", {}), op.list("scan_output_directions", {}));
 }

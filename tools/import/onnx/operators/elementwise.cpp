@@ -61,9 +61,10 @@ results prelu(const call& op) {
         return reshaped(delegated(op, "PRelu", {reshaped(x, {x.size()}), reshaped(all, {x.size()})})[0], x.dims);
     }
     layer unit{.kind = "shared_prelu", .table = {slopes.data}, .columns = slopes.size(), .stored = slopes.stored};
-    if (slopes.data && slopes.size() == 1) {
+    const bool has_layer = slopes.data && x.layer;
+    if (has_layer && slopes.size() == 1) {
         unit.sources = {op.net.layer_of(x)};
-    } else if (const auto axis = slopes.data ? lone_axis(slopes.dims, x.rank()) : std::nullopt) {
+    } else if (const auto axis = has_layer ? lone_axis(slopes.dims, x.rank()) : std::nullopt) {
         const draft::with_axis from = op.net.layer_along(x, *axis);
         unit.kind = "prelu";
         unit.sources = {from.layer};
@@ -180,6 +181,8 @@ value equal(const call& op) {
     return combined(op.net, "multiply", at_least, mirrored<"is_at_least">(op)[0]);
 }
 
+results is_nan(const call& op) { return negated(op.net, combined(op.net, "is_at_least", op.tensor(0), op.tensor(0))); }
+
 results where(const call& op) { return chosen(op.net, op.tensor(0), op.tensor(1), op.tensor(2)); }
 
 results binarizer(const call& op) {
@@ -217,6 +220,7 @@ operations elementwise_operators() {
         {"GreaterOrEqual", {2, "", binary<"is_at_least">}},
         {"HardSigmoid", {1, "alpha beta", hard_sigmoid}},
         {"HardSwish", {1, "", unary<"hard_swish">}},
+        {"IsNaN", {1, "", is_nan}},
         {"LeakyRelu", {1, "alpha", leaky_relu}},
         {"Less", {2, "", mirrored<"is_above">}},
         {"LessOrEqual", {2, "", mirrored<"is_at_least">}},

@@ -28,6 +28,17 @@ double as_limits(const call& op, const value& y) {
     return op.has(1) && op.has(2) ? std::max(bound_of(op, 1), bound_of(op, 2)) : as_largest(op, y);
 }
 
+double as_first_and_last(const call& op, const value& /*y*/) {
+    if (op.text("reduction", "none") != "none") {
+        throw refusal("a reduction of integers is not supported here");
+    }
+    return std::max(bound_of(op, 0), bound_of(op, 2));
+}
+
+double as_running_total(const call& op, const value& y) {
+    return static_cast<double>(y.dims[axis_among(op.list(1).at(0), y.rank())]) * bound_of(op, 0);
+}
+
 double as_one(const call& /*op*/, const value& /*y*/) { return 1; }
 double as_sum(const call& op, const value& /*y*/) { return bound_of(op, 0) + bound_of(op, 1); }
 double as_product(const call& op, const value& /*y*/) { return bound_of(op, 0) * bound_of(op, 1); }
@@ -89,19 +100,36 @@ struct integer_rule {
 };
 
 integer_rule rule_for(const std::string& kind) {
-    if (is_one_of(kind, {"Abs",       "DepthToSpace", "Expand",
-                         "Flatten",   "Gather",       "Identity",
-                         "MaxPool",   "Neg",          "ReduceMax",
-                         "ReduceMin", "Relu",         "Reshape",
-                         "Resize",    "Slice",        "SpaceToDepth",
-                         "Split",     "Squeeze",      "Tile",
-                         "Transpose", "Unsqueeze",    "ai.onnx.ml.ArrayFeatureExtractor"})) {
+    if (is_one_of(kind, {"Abs",
+                         "DepthToSpace",
+                         "Expand",
+                         "Flatten",
+                         "Gather",
+                         "GatherElements",
+                         "GatherND",
+                         "Identity",
+                         "MaxPool",
+                         "Neg",
+                         "ReduceMax",
+                         "ReduceMin",
+                         "Relu",
+                         "Reshape",
+                         "Resize",
+                         "Slice",
+                         "SpaceToDepth",
+                         "Split",
+                         "Squeeze",
+                         "Tile",
+                         "Transpose",
+                         "Unsqueeze",
+                         "ai.onnx.ml.ArrayFeatureExtractor"})) {
         return {as_first};
     }
     static const std::map<std::string, integer_rule> rules{
         {"Add", {as_sum, true}},
         {"Clip", {as_limits}},
         {"Concat", {as_largest}},
+        {"CumSum", {as_running_total, true}},
         {"Div", {as_first, true, integer_quotient}},
         {"MatMul", {as_matrix_product, true}},
         {"Max", {as_largest}},
@@ -115,8 +143,11 @@ integer_rule rule_for(const std::string& kind) {
         {"ReduceProd", {as_product_of_all, true}},
         {"ReduceSum", {as_total, true}},
         {"ReduceSumSquare", {as_total_of_squares, true}},
+        {"ScatterElements", {as_first_and_last}},
+        {"ScatterND", {as_first_and_last}},
         {"Sign", {as_one}},
         {"Sub", {as_sum, true}},
+        {"Trilu", {as_first}},
         {"Where", {as_largest}},
     };
     if (!rules.contains(kind)) {
@@ -139,6 +170,7 @@ results integer_results(const std::string& kind, const operation& known, const c
         throw refusal("unsigned integers that might wrap round are not supported");
     }
     results outputs = (rule.translate != nullptr ? rule.translate : known.translate)(op);
+    op.net.check_holds_exactly(op.any(0));
     if (rule.bound != as_first) { // Other inputs are then numbers too, and not places or lengths.
         check_constants(op);
     }

@@ -27,6 +27,15 @@ void keep_labels(const call& op, const value& labels, std::optional<std::size_t>
     op.labels->scores.push_back(scores);
 }
 
+// The network computes a label only if that is an integer which it holds exactly.
+value label_at(const call& op, const value& labels, const value& places) {
+    keep_labels(op, labels, places.argmax_of);
+    if (labels.data && places.layer && largest_size(labels) < op.net.exact_integers()) {
+        return delegated(op, "Gather", {reshaped(labels, {labels.size()}), places})[0];
+    }
+    return {.type = labels.type, .dims = places.dims};
+}
+
 // Each place that holds the extreme keeps its rank and the others get 0, so the largest rank left names the winner.
 template <bool Largest>
 results index_of_extreme(const call& op) {
@@ -65,8 +74,32 @@ results array_feature_extractor(const call& op) {
     if (places.data) {
         return reshaped(taken(op.net, op.tensor(0), table.rank() - 1, op.list(1)), dims);
     }
-    keep_labels(op, table, places.argmax_of);
-    return value{.type = table.type, .dims = dims};
+    if (table.layer || is_floating(table.type)) {
+        return reshaped(delegated(op, "Gather", {op.tensor(0), op.tensor(1)}, {{"axis", integer_value(-1)}})[0], dims);
+    }
+    return reshaped(label_at(op, table, places), dims);
+}
+
+results linear_classifier(const call& op) {
+    const bool has_texts = op.has("classlabels_strings");
+    const value labels = has_texts ? texts_value(op.texts("classlabels_strings")) : op.constant("classlabels_ints");
+    const value x =
+        delegated(op, "CastLike", {reshaped(op.tensor(0), widened(op.tensor(0).dims, 2)), op.net.filled({}, 0)})[0];
+    const value& weights = op.constant("coefficients");
+    if (x.rank() != 2 || labels.size() < 2 || weights.size() != labels.size() * x.dims[1]) {
+        // That includes one row for two classes, on which runtimes disagree.
+        throw refusal("it needs a row of coefficients for each of its classes, which must be two or more");
+    }
+    value scores = matrix_product(op.net, x, flipped(op.net, reshaped(weights, {labels.size(), x.dims[1]})));
+    if (op.has("intercepts")) {
+        scores = combined(op.net, "add", scores, reshaped(op.constant("intercepts"), {labels.size()}));
+    }
+    value place = delegated(op, "ArgMax", {scores}, {{"axis", integer_value(1)}, {"keepdims", integer_value(0)}})[0];
+    if (const std::string transform = op.text("post_transform", "NONE"); transform != "NONE") {
+        scores = delegated(op, transform == "SOFTMAX" ? "Softmax" : "Sigmoid", {scores})[0];
+        place.argmax_of = place.argmax_of ? scores.layer : std::nullopt;
+    }
+    return {label_at(op, labels, place), scores};
 }
 
 results zip_map(const call& op) {
@@ -86,6 +119,11 @@ operations label_operators() {
         {"ArgMax", {1, "axis keepdims select_last_index", index_of_extreme<true>}},
         {"ArgMin", {1, "axis keepdims select_last_index", index_of_extreme<false>}},
         {"ai.onnx.ml.ArrayFeatureExtractor", {2, "", array_feature_extractor}},
+        {"ai.onnx.ml.LinearClassifier",
+         {1,
+          "classlabels_ints classlabels_strings coefficients intercepts multi_class "
+          "post_transform=NONE|LOGISTIC|SOFTMAX",
+          linear_classifier, 1, true}},
         {"ai.onnx.ml.ZipMap", {1, "classlabels_int64s classlabels_strings", zip_map}},
     };
 }

@@ -15,9 +15,10 @@ operations for_any_type(operations family) {
 const operations& onnx_operators() {
     static const operations supported = [] {
         operations all;
-        for (const auto family : {constant_operators, control_flow_operators, elementwise_operators, label_operators,
-                                  linear_operators, normalizing_operators, quantized_operators, recurrent_operators,
-                                  reducing_operators, resizing_operators, shape_operators, window_operators}) {
+        for (const auto family :
+             {constant_operators, control_flow_operators, elementwise_operators, indexing_operators, label_operators,
+              linear_operators, normalizing_operators, quantized_operators, recurrent_operators, reducing_operators,
+              resizing_operators, shape_operators, window_operators}) {
             all.merge(family());
         }
         return all;

@@ -43,6 +43,7 @@ integers checked_lengths(const call& op, const std::string& attribute, const int
 operations constant_operators();
 operations control_flow_operators();
 operations elementwise_operators();
+operations indexing_operators();
 operations label_operators();
 operations linear_operators();
 operations normalizing_operators();

@@ -105,6 +105,9 @@ results resize(const call& op) {
         if (!(to >= 1 && to <= static_cast<float>(most_numbers))) {
             throw refusal("it would give an axis of length {}", to);
         }
+        if (!has_sizes && to != from * number && op.text("coordinate_transformation_mode", "") == "align_corners") {
+            throw refusal("runtimes disagree on align_corners where a scale gives no whole length; give sizes");
+        }
         if (const float scale = has_sizes ? to / from : number; scale != 1) {
             x = resized_along(op, x, axis, {x.dims[axis], static_cast<std::int64_t>(to), scale});
         }

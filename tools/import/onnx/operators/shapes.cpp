@@ -54,14 +54,7 @@ results transpose(const call& op) {
     return transposed(op.net, op.tensor(0), op.list("perm", counting(rank - 1, rank, -1)));
 }
 
-results concat(const call& op) {
-    std::vector<value> parts;
-    parts.reserve(op.inputs.size());
-    for (std::size_t i = 0; i < op.inputs.size(); ++i) {
-        parts.push_back(op.tensor(i));
-    }
-    return joined(op.net, parts, op.axis(std::nullopt));
-}
+results concat(const call& op) { return joined(op.net, op.tensors(0, op.inputs.size()), op.axis(std::nullopt)); }
 
 results split(const call& op) {
     const value& x = op.tensor(0);
@@ -113,19 +106,6 @@ results slice(const call& op) {
         x = taken(op.net, x, axis, places_of_slice(x.dims[axis], starts[i], ends[i], steps[i]));
     }
     return x;
-}
-
-results gather(const call& op) {
-    const value& x = op.tensor(0);
-    const std::size_t axis = op.axis(0);
-    integers places = op.list(1);
-    for (std::int64_t& place : places) {
-        place += place < 0 ? x.dims[axis] : 0;
-    }
-    shape dims = x.dims;
-    const auto gap = dims.erase(dims.begin() + static_cast<std::ptrdiff_t>(axis));
-    dims.insert(gap, op.any(1).dims.begin(), op.any(1).dims.end());
-    return reshaped(taken(op.net, x, axis, places), dims);
 }
 
 // The places `first` up to `end` of an axis that is continued beyond its ends as `mode` says.
@@ -194,7 +174,6 @@ operations shape_operators() {
         {"Concat", {any_number, "axis", concat}},
         {"Expand", {2, "", expand}},
         {"Flatten", {1, "axis", flatten}},
-        {"Gather", {2, "axis", gather}},
         {"Pad", {4, "mode=constant|reflect|edge|wrap pads value", pad}},
         {"Reshape", {2, "allowzero", reshape}},
         {"Slice", {5, "axes ends starts", slice}},

@@ -4,8 +4,11 @@
 
 #include <ctnn/io/spelling.hpp>
 #include <ctnn/layers/window.hpp>
+#include <ctnn/math/lanes.hpp>
 
 #include <algorithm>
+#include <functional>
+#include <limits>
 
 namespace ctnn::importer::onnx {
 namespace {
@@ -31,12 +34,14 @@ shape plane_of(const call& op) {
     return {dims.begin() + 2, dims.end()};
 }
 
-sliding window_of(const call& op, const integers& size, bool pooling) {
+// `further` is padding beyond the attribute's, in its order.
+sliding window_of(const call& op, const integers& size, bool pooling, const integers& further = {}) {
     const shape plane = plane_of(op);
     const integers ones(plane.size(), 1);
     const integers strides = checked_lengths(op, "strides", ones, 1);
     const integers dilations = checked_lengths(op, "dilations", ones, 1);
-    const integers pads = checked_lengths(op, "pads", integers(2 * plane.size(), 0), 0);
+    integers pads = checked_lengths(op, "pads", integers(2 * plane.size(), 0), 0);
+    std::ranges::transform(further, pads, pads.begin(), std::plus{});
     integers before(pads.begin(), pads.begin() + std::ssize(plane));
     integers after(pads.begin() + std::ssize(plane), pads.end());
 
@@ -65,13 +70,40 @@ sliding window_of(const call& op, const integers& size, bool pooling) {
             .ceil = ceil && rule == "NOTSET"};
 }
 
+// What `unit` gives for a constant.
+value folded(draft& net, const layer& unit, const value& x, const ctnn::detail::geometry& window) {
+    const bool weighs = unit.kind == "conv";
+    const std::int64_t groups = !weighs ? x.dims[0] : unit.last_argument.empty() ? 1 : std::stoi(unit.last_argument);
+    const std::int64_t channels = x.dims[0] / groups; // that one output reads
+    const auto positions = static_cast<std::int64_t>(window.positions);
+    net.charge(size_of({size_of(unit.output), channels * unit.taps}));
+    return net.tabulate(x.type, unit.output, [&](std::int64_t i) {
+        const std::int64_t filter = i / positions;
+        const auto position = static_cast<std::size_t>(i % positions);
+        double result = unit.kind == "max_pool" ? -std::numeric_limits<double>::infinity() : 0;
+        for (std::int64_t row = 0; row < channels * unit.taps; ++row) {
+            const std::size_t place = window.source(position, static_cast<std::size_t>(row % unit.taps));
+            if (place == ctnn::detail::geometry::outside) {
+                continue;
+            }
+            const std::int64_t channel = (filter / (unit.output[0] / groups) * channels) + (row / unit.taps);
+            const double number = (*x.data)[(static_cast<std::size_t>(channel) * window.plane) + place];
+            const double weight =
+                weighs ? (*unit.table[0])[static_cast<std::size_t>((row * unit.columns) + filter)] : 1;
+            result = unit.kind == "max_pool" ? std::max(result, number) : result + math::times(number, weight);
+        }
+        const bool counts_padding = unit.last_argument.empty();
+        return unit.kind == "average_pool" ? result / static_cast<double>(window.taps_inside(position, counts_padding))
+                                           : result;
+    });
+}
+
 // `unit` over a window on `x`, which is channels and a plane. ctnn's own geometry gives the size of the output.
 value slid(draft& net, layer unit, const value& x, const sliding& window, std::int64_t channels) {
     tensor_shape in;
     for (const std::int64_t extent : x.dims) {
         in.extent[in.rank++] = static_cast<std::size_t>(extent);
     }
-    unit.sources = {net.layer_of(x, x.dims)};
     const ctnn::detail::geometry fitted(in, window, unit.kind != "conv");
     if (!fitted.complaint.empty()) {
         throw refusal("{}", fitted.complaint.data());
@@ -83,7 +115,32 @@ value slid(draft& net, layer unit, const value& x, const sliding& window, std::i
     for (std::size_t axis = 1; axis < in.rank; ++axis) {
         unit.output.push_back(static_cast<std::int64_t>(fitted.output.extent[axis]));
     }
+    if (x.data) {
+        return folded(net, unit, x, fitted);
+    }
+    unit.sources = {net.layer_of(x, x.dims)};
     return net.computed(unit, unit.output);
+}
+
+// Takes the zeros that pad layers have put round a sample off it again, for its window to add. Gives their lengths.
+integers strip_padding(const call& op, value& sample) {
+    const std::size_t axes = sample.rank() - 1;
+    integers pads(2 * axes, 0);
+    while (sample.layer && op.text("auto_pad", "NOTSET") == "NOTSET") {
+        const layer& pad = op.net.layers[*sample.layer];
+        if (pad.kind != "pad" || pad.output != sample.dims || !pad.reals.empty() || pad.whole[0] == 0) {
+            break;
+        }
+        const auto axis = static_cast<std::size_t>(pad.whole[0] - 1);
+        if (pads[axis] + pads[axes + axis] + pad.whole[1] + pad.whole[2] > most_window) {
+            break;
+        }
+        pads[axis] += pad.whole[1];
+        pads[axes + axis] += pad.whole[2];
+        sample.layer = pad.sources[0];
+        sample.dims = op.net.layers[pad.sources[0]].output;
+    }
+    return pads;
 }
 
 results convolution(const call& op) {
@@ -111,8 +168,9 @@ results convolution(const call& op) {
 
     std::vector<value> samples;
     for (std::int64_t i = 0; i < x.dims[0]; ++i) {
-        const value sample = reshaped(sliced(op.net, x, 0, i), {x.dims.begin() + 1, x.dims.end()});
-        value y = slid(op.net, unit, sample, window_of(op, size, false), filters);
+        value sample = reshaped(sliced(op.net, x, 0, i), {x.dims.begin() + 1, x.dims.end()});
+        const sliding window = window_of(op, size, false, strip_padding(op, sample));
+        value y = slid(op.net, unit, sample, window, filters);
         if (op.has(2)) {
             y = combined(op.net, "add", y, reshaped(op.tensor(2), with(shape(y.rank(), 1), 0, filters)));
         }

@@ -21,10 +21,7 @@ value each_number(const call& op, const std::function<value(const value&)>& func
 
 // One of ONNX's operators on all inputs, which broadcast. Then the fused activation, and perhaps another operator.
 value of_all_inputs(const call& op, const std::string& kind, const std::function<value(const value&)>& after = {}) {
-    std::vector<value> inputs{op.tensor(0)};
-    for (std::size_t i = 1; i < op.inputs.size(); ++i) {
-        inputs.push_back(op.tensor(i));
-    }
+    const std::vector<value> inputs = op.tensors(0, op.inputs.size());
     const layout order(op.net, inputs);
     std::vector<std::optional<value>> held;
     held.reserve(inputs.size());

@@ -1,4 +1,5 @@
 // The fused LSTM, and the loops and branches that the converter leaves where it fuses none.
+#include "onnx/rolled_loop.hpp"
 #include "operators.hpp"
 
 #include <algorithm>
@@ -69,30 +70,28 @@ results lstm(const call& op) {
     return stacked(op.net, sequences, static_cast<std::int64_t>(batch));
 }
 
-std::vector<value> inputs_from(const call& op, std::size_t first) {
-    std::vector<value> inputs;
-    for (std::size_t i = first; i < op.inputs.size(); ++i) {
-        inputs.push_back(op.tensor(i));
-    }
-    return inputs;
-}
-
 results choose(const call& op) {
-    return op.run_body(holds(op.tensor(0)) ? "first_graph" : "second_graph", inputs_from(op, 1));
+    return op.run_body(holds(op.tensor(0)) ? "first_graph" : "second_graph", op.tensors(1, op.inputs.size()));
 }
 
 results repeat(const call& op) {
-    std::vector<value> carried = inputs_from(op, 0);
-    while (true) {
-        const std::vector<value> goes_on = op.run_body("first_graph", carried);
-        if (goes_on.size() != 1) {
-            throw refusal("its condition gives {} tensors, but must give one", goes_on.size());
+    onnx::loop_history history(op.net, op.tensors(0, op.inputs.size()));
+    const auto goes_on = [&] {
+        const std::vector<value> given = op.run_body("first_graph", history.carried());
+        if (given.size() != 1) {
+            throw refusal("its condition gives {} tensors, but must give one", given.size());
         }
-        if (!holds(goes_on[0])) {
-            return carried;
-        }
-        carried = op.run_body("second_graph", carried);
+        return holds(given[0]);
+    };
+    while (goes_on()) {
+        history.take_turn([&](const std::vector<value>& carried) { return op.run_body("second_graph", carried); });
     }
+    history.roll_up();
+    results outputs = history.carried();
+    for (value& output : outputs) {
+        output = history.rolled(output);
+    }
+    return outputs;
 }
 
 } // namespace
