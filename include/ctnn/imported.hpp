@@ -8,6 +8,7 @@
 #include <ctnn/layers/choices.hpp>
 #include <ctnn/layers/clipped_lstm.hpp>
 #include <ctnn/layers/custom_cells.hpp>
+#include <ctnn/layers/embedding.hpp>
 #include <ctnn/layers/functions.hpp>
 #include <ctnn/layers/hyperbolic.hpp>
 #include <ctnn/layers/matmul.hpp>

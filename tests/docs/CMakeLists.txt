@@ -57,6 +57,7 @@ ctnn_import(page_tour "${root}/data/iris.csv" NAME iris CLASSIFY species)
 ctnn_import(page_importing_csv "${root}/data/iris.csv" NAME iris CLASSIFY species)
 ctnn_import(page_importing_onnx "${root}/examples/onnx/iris.onnx" NAME iris)
 ctnn_import(page_importing_onnx "${root}/tests/onnx/models/ts_lstm_state_io/model.onnx" NAME filter STATE h0=hn c0=cn)
+ctnn_import(page_importing_tflite "${root}/tests/tflite/models/mlp_int8/model.tflite" NAME model)
 
 add_test(NAME docs.links COMMAND "${here}/check_links.sh" ${pages} WORKING_DIRECTORY "${root}")
 add_test(NAME docs.messages COMMAND "${here}/check_messages.sh" docs/troubleshooting.md WORKING_DIRECTORY "${root}")
