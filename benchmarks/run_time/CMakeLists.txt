@@ -38,6 +38,14 @@ target_link_libraries(run_time PRIVATE
 target_compile_definitions(run_time PRIVATE NDEBUG)
 set_target_properties(run_time PROPERTIES CXX_SCAN_FOR_MODULES OFF)
 
+# Calls, batches and training against Eigen, on shapes that nothing was tuned to.
+set(CTNN_SHAPES_SEED 1 CACHE STRING "The seed from which the benchmark drawn_shapes draws them")
+add_executable(drawn_shapes EXCLUDE_FROM_ALL
+    entries.cpp main.cpp table.cpp ctnn/dense.cpp ctnn/train.cpp peers/eigen_fixed.cpp peers/eigen_matrices.cpp)
+target_link_libraries(drawn_shapes PRIVATE ctnn::ctnn benchmark::benchmark Eigen3::Eigen)
+target_compile_definitions(drawn_shapes PRIVATE NDEBUG DRAWN_SHAPES=${CTNN_SHAPES_SEED})
+set_target_properties(drawn_shapes PROPERTIES CXX_SCAN_FOR_MODULES OFF EXPORT_COMPILE_COMMANDS OFF)
+
 foreach(model IN ITEMS dyn_mlp_residual keras_lstm ts_conv2d_maxpool ts_gru_stacked_last)
     ctnn_import(run_time "../../tests/onnx/models/${model}/model.onnx" NAME ${model})
 endforeach()

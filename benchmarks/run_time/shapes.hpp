@@ -6,6 +6,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <type_traits>
+#include <utility>
 #include <vector>
 
 namespace bench {
@@ -125,11 +127,30 @@ using large = stack<curve::relu, 784, 320, 144, 10>;
 using lstm_16 = recurrence<cell::lstm, 8, 16>;
 using gru_16 = recurrence<cell::gru, 8, 16>;
 
+#ifdef DRAWN_SHAPES
+/// A number from `least` to `most`, for one place in one shape. `DRAWN_SHAPES` is the seed.
+constexpr std::size_t drawn(std::size_t shape, std::size_t place, std::size_t least, std::size_t most) {
+    const float share = (noise((((DRAWN_SHAPES * 100) + shape) * 8) + place) + 1) / 2;
+    return least + static_cast<std::size_t>(share * share * static_cast<float>(most - least)); // Small ones more often.
+}
+
+template <std::size_t N, curve Hidden = (N % 3 == 2 ? curve::tanh : curve::relu)>
+using drawn_stack =
+    std::conditional_t<N % 2 == 0, stack<Hidden, drawn(N, 0, 3, 80), drawn(N, 1, 8, 100), drawn(N, 3, 1, 16)>,
+                       stack<Hidden, drawn(N, 0, 3, 80), drawn(N, 1, 8, 100), drawn(N, 2, 6, 60), drawn(N, 3, 1, 16)>>;
+
+template <std::size_t... N>
+shape_list<stack<curve::relu, 40, 48, 24, 6>, drawn_stack<N>...> drawn_stacks(std::index_sequence<N...> numbers);
+
+using stacks = decltype(drawn_stacks(std::make_index_sequence<23>{}));
+using learners = decltype(drawn_stacks(std::make_index_sequence<5>{}));
+#else
 using stacks =
     shape_list<stack<curve::sigmoid, 2, 2, 1>, stack<curve::sigmoid, 4, 6, 3>, stack<curve::relu, 13, 37, 19, 7>,
                digit_reader, controller, collision_avoider, mid_sized, large>;
 using learners =
     shape_list<stack<curve::sigmoid, 4, 6, 3>, stack<curve::sigmoid, 64, 32, 10>, digit_reader, controller>;
+#endif
 using pruned_stacks = shape_list<digit_reader, controller, collision_avoider, mid_sized>;
 using recurrences = shape_list<lstm_16, gru_16, recurrence<cell::gru, 3, 21>, recurrence<cell::lstm, 8, 64>>;
 using convolutions = shape_list<convolution<1, 8, 8, 8, 3>, convolution<4, 1, 64, 7, 5>, convolution<3, 16, 16, 16, 3>>;

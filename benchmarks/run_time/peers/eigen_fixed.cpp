@@ -136,19 +136,21 @@ const registration fixed{[] {
         in_every_style<single_call, Shape>(shape.parameters(),
                                            [](runner* way) { enter_call(subject_of<Shape>(), "Eigen", way); });
     });
+    learners::for_each([]<class Shape>(Shape shape) {
+        in_every_style<training_call, Shape>(
+            shape.parameters(), [](runner* way) { enter(task::train, subject_of<Shape>(), "Eigen", way); });
+    });
+#ifndef DRAWN_SHAPES
     pruned_stacks::for_each([]<class Shape>(Shape /*shape*/) {
         const subject network = subject_of<Shape>();
         in_every_style<single_call, Shape>(pruned_parameters(network),
                                            [&](runner* way) { enter(task::pruned, network, "Eigen", way); });
     });
-    learners::for_each([]<class Shape>(Shape shape) {
-        in_every_style<training_call, Shape>(
-            shape.parameters(), [](runner* way) { enter(task::train, subject_of<Shape>(), "Eigen", way); });
-    });
     recurrences::for_each([]<class Shape>(Shape shape) {
         in_every_style<stream_step, Shape>(shape.parameters(),
                                            [](runner* way) { enter(task::stream, subject_of<Shape>(), "Eigen", way); });
     });
+#endif
 }};
 
 } // namespace

@@ -106,9 +106,11 @@ const registration matrices{[] {
         enter(task::batch, subject_of<Shape>(), "Eigen", new batch_call<Eigen::MatrixXf>(shape));
         enter(task::batch, subject_of<Shape>(), "Eigen", new batch_call<row_major>(shape));
     });
+#ifndef DRAWN_SHAPES
     convolutions::for_each([]<class Shape>(Shape shape) {
         enter(task::conv, subject_of<Shape>(), "Eigen", new conv_call<Shape>(shape.parameters().data()));
     });
+#endif
 }};
 
 } // namespace

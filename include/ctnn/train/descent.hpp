@@ -13,6 +13,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 #include <utility>
 
 namespace ctnn::detail::inline CTNN_TARGET {
@@ -38,6 +39,12 @@ constexpr bool is_tame(const math::values<T, Count>& row) {
     math::map(found.value, too_large, row);
     return math::sum(found.value) == 0;
 }
+
+/// A user's optimiser may treat a row as a whole.
+template <class Optimizer>
+inline constexpr bool is_elementwise =
+    std::is_same_v<Optimizer, sgd> || std::is_same_v<Optimizer, momentum> || std::is_same_v<Optimizer, rmsprop> ||
+    std::is_same_v<Optimizer, adam> || std::is_same_v<Optimizer, adamw>;
 
 template <class Graph, bool InLanes, class Optimizer>
 struct descent {
@@ -67,6 +74,11 @@ struct descent {
         }
         const auto rule = optimizer.template rule<T>(rate, ++updates);
         const auto apply = [&]<class Node>(Node /*node*/, auto& table, auto& slopes, auto&... own) {
+            if constexpr (Node::learns && !InLanes && is_elementwise<Optimizer>) {
+                if (!__builtin_is_constant_evaluated()) {
+                    return in_long_rows(rule, table, slopes, own...);
+                }
+            }
             for (std::size_t r = 0; Node::learns && r < Node::table::rows; ++r) {
                 rule(table.at[r], slopes.at[r], own.at[r]...);
                 slopes.at[r] = typename std::remove_reference_t<decltype(slopes)>::row{};
@@ -87,6 +99,28 @@ struct descent {
     }
 
 private:
+    /// A rule that treats each number alone takes a table as a few long rows, which fill registers and stay in cache.
+    template <class Table>
+    static void in_long_rows(const auto& rule, Table& table, Table& slopes, auto&... own) {
+        constexpr std::size_t count = Table::rows * Table::columns;
+        constexpr std::size_t length = 256;
+        const auto from = [&]<std::size_t Length>(std::size_t first) {
+            const auto row_of = [first](Table& whole) -> auto& {
+                return *reinterpret_cast<math::values<T, Length>*>(reinterpret_cast<T*>(&whole) + first);
+            };
+            rule(row_of(table), row_of(slopes), row_of(own)...);
+            math::detail::clear(row_of(slopes));
+        };
+        if constexpr (count >= length) {
+            for (std::size_t first = 0; first + length <= count; first += length) {
+                from.template operator()<length>(first);
+            }
+        }
+        if constexpr (count % length != 0) {
+            from.template operator()<count % length>(count / length * length);
+        }
+    }
+
     constexpr void clip(double limit) {
         double squares = 0; // Wider than float, whose squares overflow just when clipping matters most.
         const auto add_squares = [&](const auto& row) {
