@@ -218,6 +218,7 @@ int check_all() {
     check_lanes_keep_apart(math::sigmoid, 1e3F, "the sigmoid");
     check_lanes_keep_apart(math::tanh, -1e3F, "tanh");
     check_lanes_keep_apart(math::exp, -1e3F, "exp");
+    check_lanes_keep_apart([](const auto& x) { return math::sqrt(math::magnitude(x)); }, 1e-40F, "sqrt");
     check_lanes_keep_apart(math::flushed, 1e-30F, "flushing");
 
     check_against_the_compiler<windowed<input<9>, dense<29, in_parts>, in_parts>>("a user's activation");

@@ -3,6 +3,7 @@
 // mask.
 #pragma once
 
+#include <ctnn/kernels/unrolled_sum.hpp>
 #include <ctnn/kernels/widest.hpp>
 #include <ctnn/math/lanes.hpp>
 
@@ -103,17 +104,22 @@ struct block {
     }
 };
 
-/// Calls `visit` with each block of a row of `Count` numbers.
-template <class T, std::size_t Count, std::size_t Bytes = math::register_bytes>
+/// Calls `visit` with each block of a row of `Count` numbers. With `Flat` that is straight-line code.
+template <class T, std::size_t Count, std::size_t Bytes = math::register_bytes, bool Flat = false>
 [[gnu::always_inline]] inline void for_each_block(const auto& visit) {
     constexpr std::size_t width = math::processor_width<T, Count, Bytes>;
     constexpr std::size_t rest = Count % width;
     if constexpr (Count == width) {
         visit(block<T, width, width>{0});
     } else if constexpr (Count > width) {
-#pragma GCC unroll 4
-        for (std::size_t first = 0; first < Count - rest; first += width) {
-            visit(block<T, width, width>{first});
+        if constexpr (Flat) {
+            repeat<true>(0, Count - rest, width, [&](std::size_t first) __attribute__((always_inline)) {
+                visit(block<T, width, width>{first});
+            });
+        } else {
+            for (std::size_t first = 0; first < Count - rest; first += width) {
+                visit(block<T, width, width>{first});
+            }
         }
     }
     if constexpr (rest != 0) {

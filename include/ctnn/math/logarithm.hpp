@@ -1,4 +1,4 @@
-// log and sqrt, to 4 ULP, with no branch. Both begin by reading the exponent from the number's bits.
+// log and sqrt, to 4 ULP. Both begin by reading the exponent from the number's bits.
 // Technique: a float's bits, read as an integer, are nearly its logarithm. A series or Heron's steps do the rest.
 #pragma once
 
@@ -6,6 +6,7 @@
 #include <ctnn/math/lanes.hpp>
 
 #include <limits>
+#include <type_traits>
 
 namespace ctnn::math::inline CTNN_TARGET {
 namespace detail {
@@ -55,19 +56,31 @@ struct log_formula {
     }
 };
 
+/// Halving the exponent gives the root to 6%, and each of Heron's steps doubles the digits.
+template <lanes V, class F = format<element_of<V>>>
+CTNN_DETAIL_FORMULA constexpr V root_of_normal(const V& x) {
+    V root = __builtin_bit_cast(V, (bits_of<V>(x) >> 1U) + (F::bias << (F::mantissa_bits - 1)));
+#pragma GCC unroll 4
+    for (int step = 0; step < (F::single ? 3 : 4); ++step) {
+        root = (root + x / root) * number<V, 0.5>;
+    }
+    return root;
+}
+
 struct sqrt_formula {
     template <lanes V>
     CTNN_DETAIL_FORMULA constexpr V operator()(const V& x) const {
-        using T = element_of<V>;
-        using F = format<T>;
-        const V normal = made_normal(x);
-        // Halving the exponent gives the root to 6%, and each of Heron's steps doubles the digits.
-        V root = __builtin_bit_cast(V, (bits_of<V>(normal) >> 1U) + (F::bias << (F::mantissa_bits - 1)));
-        for (int step = 0; step < (F::single ? 3 : 4); ++step) {
-            root = (root + normal / root) * number<V, 0.5>;
+        using limits = std::numeric_limits<element_of<V>>;
+        if constexpr (std::is_class_v<V> && sizeof(V) >= 16) { // An optimiser's mean squares are normal or zero.
+            const auto is_zero = magnitude(x) <= 0;
+            const V given = where(is_zero, all<V, 1>(), x);
+            if (surely_below(V((limits::min)()), given) && surely_below(given, V((limits::max)()))) [[likely]] {
+                return where(is_zero, x, root_of_normal(given));
+            }
         }
         return with_extremes(
-            x, root * where(x < number<V, (std::numeric_limits<T>::min)()>, all<V, 0x1p-32>(), all<V, 1>()), x);
+            x, root_of_normal(made_normal(x)) * where(x < number<V, (limits::min)()>, all<V, 0x1p-32>(), all<V, 1>()),
+            x);
     }
 };
 

@@ -31,14 +31,13 @@ struct squared_error {
     template <math::scalar T, std::size_t Count>
     CTNN_PER_TARGET constexpr double operator()(const math::values<T, Count>& y, const math::values<T, Count>& target,
                                                 math::values<T, Count>& dy, T weight) const {
-        // Outputs are few, so scalars cost the evaluator less than lanes. In double, no float's square overflows.
-        double squares = 0;
+        double squares = 0; // In double, no float's square overflows.
         for (std::size_t i = 0; i < Count; ++i) {
             const T error = y.at[i] - target.at[i];
             squares +=
                 sizeof(T) == 4 ? double{error} * error : math::times<double>(error, error); // The first is exact.
-            dy.at[i] = math::times(error, weight);
         }
+        math::map(dy, [weight](const auto& given, const auto& wanted) { return (given - wanted) * weight; }, y, target);
         return squares / 2;
     }
 };

@@ -92,9 +92,10 @@ template <std::size_t First, std::size_t Bias, class Table, class X>
         [numbers = reinterpret_cast<T*>(&gradient), inputs = +x.at, &delta] CTNN_DETAIL_KERNEL(Size) {
             const typename Table::row own = delta; // No store can change a copy, so it may stay in registers.
             const auto add_to = [&](T* row, const auto&... factor) __attribute__((always_inline)) {
-                for_each_block<T, columns, Size>([&](auto here) __attribute__((always_inline)) {
-                    here.store(row, here.load(row) + (here.load(own.at) * ... * factor));
-                });
+                for_each_block<T, columns, Size, (columns * sizeof(T) <= 8 * Size)>(
+                    [&](auto here) __attribute__((always_inline)) {
+                        here.store(row, here.load(row) + (here.load(own.at) * ... * factor));
+                    });
             };
             add_to(numbers + (Bias * columns));
             if constexpr (columns * sizeof(T) < Size) {

@@ -9,17 +9,24 @@
 #include <ctnn/math/values.hpp>
 
 #include <cstddef>
+#include <type_traits>
 
 namespace ctnn::kernels::inline CTNN_TARGET::simd {
 
-template <std::size_t Bytes = widest, class Result>
-[[gnu::flatten]] inline void map(Result& result, const auto& formula, const auto&... rows) {
+/// No store can change a copy of a formula, so the numbers that it holds may stay in registers.
+template <class Formula>
+using unaliased = std::conditional_t<std::is_trivially_copy_constructible_v<Formula> && sizeof(Formula) <= 64, Formula,
+                                     const Formula&>;
+
+template <std::size_t Bytes = widest, class Result, class Formula>
+[[gnu::flatten]] inline void map(Result& result, const Formula& formula, const auto&... rows) {
     using T = typename Result::value_type;
     constexpr std::size_t length = Result::count * sizeof(T);
     const auto on = [&formula](T* to, const auto*... from) __attribute__((always_inline)) {
         with_registers<Bytes, (length > 32 ? length : 0)>([=, &formula] CTNN_DETAIL_KERNEL(Size) {
+            const unaliased<Formula> own = formula;
             for_each_block<T, Result::count, Size>([&](auto block) __attribute__((always_inline)) CTNN_DETAIL_FLATTEN {
-                block.store(to, math::applied(formula, block.load(from)...));
+                block.store(to, math::applied(own, block.load(from)...));
             });
         });
     };
