@@ -21,7 +21,20 @@ endif()
 
 set(label wide)
 equal_bits(O0 -O0)
-equal_bits(O2 -O2)
+equal_bits(O2 -O2 -UCTNN_FIXED_TARGET -ffp-contract=fast) # It runs on each target that the processor has.
+
+# emulated(<name> <processor> <bytes>): the same program on another processor, where it must find those registers.
+function(emulated name processor bytes)
+    add_test(NAME equal_bits.${name} COMMAND "${CTNN_QEMU_X86_64}" -cpu ${processor} $<TARGET_FILE:equal_bits_O2> ${bytes})
+    set_tests_properties(equal_bits.${name} PROPERTIES LABELS wide)
+endfunction()
+
+find_program(CTNN_QEMU_X86_64 qemu-x86_64)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND CTNN_QEMU_X86_64)
+    emulated(without_avx core2duo 16)
+    emulated(without_avx2 SandyBridge 16)
+    emulated(without_support_by_the_system Haswell,-xsave 16)
+endif()
 
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND EXISTS /proc/cpuinfo)
     file(STRINGS /proc/cpuinfo wider REGEX "^flags.* avx512f" LIMIT_COUNT 1)

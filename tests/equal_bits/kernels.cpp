@@ -153,6 +153,19 @@ void check_lanes_keep_apart(const auto& formula, float outlier, const char* what
     check(right, what, 16, 1);
 }
 
+/// The prover's sums, at widths that leave each remainder.
+void check_picked_rows() {
+    const auto rows = drawn<float, math::values<float, 3UL * 136>>();
+    const definitions::row_pick picks[] = {{.row = 2, .factor = 0.3}, {.row = 0, .factor = -1.7}};
+    for (std::size_t width = 8; width <= 136; width += 8) {
+        std::vector<double> given(width, 0.1);
+        std::vector<double> wanted(width, 0.1);
+        kernels::on_processor::add_picked_rows<definitions::row_sum::added>(given.data(), rows->at, width, picks, 2);
+        definitions::add_picked_rows<definitions::row_sum::added>(wanted.data(), rows->at, width, picks, 2);
+        check(given == wanted, "a sum of picked rows", 2, width);
+    }
+}
+
 /// A user's activation whose parts cannot be inlined, so that lanes, masks and bits pass between two targets.
 struct in_parts {
     template <class V>
@@ -222,6 +235,7 @@ int check_all() {
     check_lanes_keep_apart(math::flushed, 1e-30F, "flushing");
 
     check_against_the_compiler<windowed<input<9>, dense<29, in_parts>, in_parts>>("a user's activation");
+    check_picked_rows();
     return std::exchange(failures, 0);
 }
 

@@ -2,6 +2,7 @@
 #include "each_target.hpp"
 
 #include <cstdio>
+#include <string>
 
 namespace {
 
@@ -20,4 +21,13 @@ int check_all() {
 
 } // namespace
 
-int main() { return on_each_target(check_all); }
+/// An argument says how many bytes the widest register must be found to have.
+int main([[maybe_unused]] int argc, [[maybe_unused]] char** argv) {
+#if CTNN_DETAIL_CHOOSES_TARGET
+    if (argc > 1 && std::to_string(ctnn::kernels::find_register_bytes()) != argv[1]) {
+        std::printf("the registers are not of %s bytes\n", argv[1]);
+        return 1;
+    }
+#endif
+    return on_each_target(check_all);
+}

@@ -5,6 +5,7 @@
 
 #include <ctnn/definitions/picked_rows.hpp>
 #include <ctnn/kernels/evaluator/rows.hpp>
+#include <ctnn/kernels/registers.hpp>
 #include <ctnn/kernels/targets.hpp>
 #include <ctnn/math/lanes.hpp>
 
@@ -49,52 +50,62 @@ struct rows_in_lanes {
 #if CTNN_DETAIL_REGISTER_BYTES > 0
 namespace ctnn::kernels::inline CTNN_TARGET::simd {
 
-inline constexpr std::size_t double_lanes = math::register_bytes / sizeof(double);
-using double_register = math::processor_lanes<double, double_lanes>;
+template <std::size_t Lanes, class T>
+[[gnu::always_inline]] inline math::vector<double, Lanes> as_doubles(const T* numbers) {
+    using doubles = math::vector<double, Lanes>;
+#if defined(__SSE2__) && !defined(__clang__) // GCC 12 would convert them in halves.
+    if constexpr (sizeof(T) == 4 && Lanes > 2) {
+        doubles wide;
+        asm("vcvtps2pd {%1, %0|%0, %1}" : "=v"(wide) : "m"(*reinterpret_cast<const T(*)[Lanes]>(numbers)));
+        return doubles(wide);
+    }
+#endif
+    return __builtin_convertvector((load_some<Lanes, Lanes>(numbers)), doubles);
+}
 
-template <row_sum Way, class T, std::size_t... Lane>
-[[gnu::always_inline]] inline double_register widened(const T* numbers, std::index_sequence<Lane...> /*lanes*/) {
-    const auto wide = double_register::of(math::vector<double, double_lanes>{double{numbers[Lane]}...});
+template <row_sum Way, std::size_t Lanes, class T>
+[[gnu::always_inline]] inline math::processor_lanes<double, Lanes> widened(const T* numbers) {
+    const auto wide = math::processor_lanes<double, Lanes>::of(as_doubles<Lanes>(numbers));
     return Way == row_sum::of_sizes ? math::magnitude(wide) : wide;
 }
 
-template <row_sum Way, class T, std::size_t... R>
+template <row_sum Way, std::size_t Lanes, class T, std::size_t... R>
 [[gnu::always_inline]] inline void add_picked_columns(double* sums, const T* rows, std::size_t width,
                                                       const row_pick* picks, std::size_t count,
                                                       std::index_sequence<R...> /*registers*/) {
-    double_register totals[] = {double_register(0.0 * R)...};
+    using lanes = math::processor_lanes<double, Lanes>;
+    lanes totals[] = {lanes(0.0 * R)...};
     for (const row_pick* one = picks; one != picks + count; ++one) {
         const T* row = rows + (one->row * width);
-        const double_register factor(one->factor);
-        ((totals[R] = totals[R] +
-                      simd::widened<Way>(row + (R * double_lanes), std::make_index_sequence<double_lanes>{}) * factor),
-         ...);
+        const lanes factor(one->factor);
+        ((totals[R] = totals[R] + simd::widened<Way, Lanes>(row + (R * Lanes)) * factor), ...);
     }
     if constexpr (Way == row_sum::added) {
-        ((totals[R] =
-              totals[R] + simd::widened<Way>(sums + (R * double_lanes), std::make_index_sequence<double_lanes>{})),
-         ...);
+        ((totals[R] = totals[R] + simd::widened<Way, Lanes>(sums + (R * Lanes))), ...);
     }
-    (__builtin_memcpy(sums + (R * double_lanes), &totals[R], sizeof(double_register)), ...);
+    (block<double, Lanes, Lanes>{R * Lanes}.store(sums, totals[R]), ...);
 }
 
 /// `Columns` at a time while so many are `left`, and then fewer.
-template <row_sum Way, std::size_t Columns, class T>
+template <row_sum Way, std::size_t Lanes, std::size_t Columns, class T>
 [[gnu::always_inline]] inline void add_picked_from(std::size_t left, double* sums, const T* rows, std::size_t width,
                                                    const row_pick* picks, std::size_t count) {
     for (; left >= Columns; left -= Columns, sums += Columns, rows += Columns) {
-        simd::add_picked_columns<Way>(sums, rows, width, picks, count,
-                                      std::make_index_sequence<Columns / double_lanes>{});
+        simd::add_picked_columns<Way, Lanes>(sums, rows, width, picks, count,
+                                             std::make_index_sequence<Columns / Lanes>{});
     }
     if constexpr (Columns > 8) {
-        simd::add_picked_from<Way, Columns - 8>(left, sums, rows, width, picks, count);
+        simd::add_picked_from<Way, Lanes, Columns - 8>(left, sums, rows, width, picks, count);
     }
 }
 
 template <row_sum Way, math::scalar T>
 void add_picked_rows(double* sums, const T* rows, std::size_t width, const row_pick* picks, std::size_t count) {
-    constexpr std::size_t columns = double_lanes == 8 ? 64 : 12 * double_lanes; // Their totals stay in registers.
-    simd::add_picked_from<Way, columns>(width, sums, rows, width, picks, count);
+    with_registers<widest, 64>([=] CTNN_DETAIL_KERNEL(Size) {
+        constexpr std::size_t lanes = Size / sizeof(double);
+        constexpr std::size_t registers = lanes == 8 || is_fallback(Size) ? 8 : 12; // That hold the totals.
+        simd::add_picked_from<Way, lanes, registers * lanes>(width, sums, rows, width, picks, count);
+    });
 }
 
 } // namespace ctnn::kernels::inline CTNN_TARGET::simd
