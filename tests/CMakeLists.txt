@@ -1,5 +1,8 @@
 include("${PROJECT_SOURCE_DIR}/cmake/must_fail.cmake")
 
+# Kernels for wider registers take time to compile, so only the tests that are about them undefine this.
+add_compile_definitions(CTNN_FIXED_TARGET)
+
 # ctnn_test(<name> <source>...): one Catch2 program.
 function(ctnn_test name)
     add_executable(test_${name} ${ARGN})

@@ -24,7 +24,7 @@ add_stream_models(test_streams ${models})
 # The rest take long to compile. Only an optimised program has kernels for every target.
 if(CTNN_FLAG_TESTS OR CTNN_SANITIZE)
     ctnn_test(stream_kernels kernels.cpp)
-    target_compile_options(test_stream_kernels PRIVATE $<IF:$<BOOL:${CTNN_SANITIZE}>,-O0,-O1>)
+    target_compile_options(test_stream_kernels PRIVATE -UCTNN_FIXED_TARGET $<IF:$<BOOL:${CTNN_SANITIZE}>,-O0,-O1>)
     set_tests_properties(stream_kernels PROPERTIES LABELS wide)
 endif()
 if(CTNN_FLAG_TESTS AND NOT CTNN_SANITIZE)

@@ -21,7 +21,7 @@ if(NOT CTNN_PACKAGE_TESTS)
 endif()
 
 set(label wide)
-int8_bits(O2 -O2)
+int8_bits(O2 -O2 -UCTNN_FIXED_TARGET)
 if(TARGET equal_bits_avx2) # Then `native` was AVX-512.
     int8_bits(avx2 -O2 -march=x86-64-v3 -ffp-contract=fast)
 endif()
