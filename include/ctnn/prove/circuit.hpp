@@ -25,6 +25,8 @@ inline constexpr neuron_id no_neuron = ~neuron_id{0};
 
 /// A sum of rows may write so many numbers past its last column.
 inline constexpr std::size_t most_lanes = 64;
+/// The evaluator pays for each lane, so a matrix of so few columns gets vectors of this width.
+inline constexpr std::size_t few_lanes = 8;
 
 /// The base of what holds a circuit and its network. Functions that know the network's type cast it back.
 struct circuit_owner {};
@@ -86,6 +88,7 @@ struct circuit_facts {
     std::size_t widest = 0;    ///< The most numbers that one block reads or writes, with padding.
     std::size_t lanes = 0;     ///< The width of the evaluator's vectors, or 0 if the weights are plain numbers.
     std::size_t unbounded = 0; ///< The first layer that states no bounds, if there is one.
+    bool is_wide = false;      ///< The weights are so few that they are faster to read as doubles.
     bool overflows = false;    ///< Some parameter is not finite.
     bool curved = false;
     bool opaque = false;
@@ -104,7 +107,9 @@ struct circuit : circuit_facts {
     const std::uint32_t* reads{};
     const neuron_id* output_at{};
     const T* weights{};
-    void (*add_in_lanes)(const circuit_owner&, double*, bool, std::size_t, const row_pick*, std::size_t){};
+    const double* wide_weights{}; ///< In their place.
+    void (*add_in_lanes)(const circuit_owner&, double*, bool is_narrow, bool adds, std::size_t, const row_pick*,
+                         std::size_t){};
 
     /// The value and the lines of a block's activation on a range, as `relaxed` gives them.
     [[nodiscard]] constexpr relaxation relax(const block& one, const math::range& sums, double slope) const {
@@ -138,15 +143,25 @@ struct circuit : circuit_facts {
 
 private:
     template <row_sum Way>
+    static constexpr void add_plain_rows(double* sums, const auto* rows, std::size_t columns, const row_pick* picks,
+                                         std::size_t count) {
+        if (__builtin_is_constant_evaluated()) {
+            definitions::add_picked_rows<Way>(sums, rows, (columns + 7) / 8 * 8, picks, count);
+        } else {
+            kernels::on_processor::add_picked_rows<Way>(sums, rows, (columns + 7) / 8 * 8, picks, count);
+        }
+    }
+
+    template <row_sum Way>
     constexpr void add_rows(double* sums, std::size_t first, std::size_t rows, std::size_t columns,
                             const row_pick* picks, std::size_t count) const {
-        if (!__builtin_is_constant_evaluated()) {
-            kernels::on_processor::add_picked_rows<Way>(sums, weights + first, (columns + 7) / 8 * 8, picks, count);
-        } else if (lanes == 0) {
-            definitions::add_picked_rows<Way>(sums, weights + first, (columns + 7) / 8 * 8, picks, count);
+        if (!__builtin_is_constant_evaluated() || lanes == 0) {
+            is_wide ? add_plain_rows<Way>(sums, wide_weights + first, columns, picks, count)
+                    : add_plain_rows<Way>(sums, weights + first, columns, picks, count);
         } else {
-            for (std::size_t column = 0; column < columns; column += lanes, first += rows) {
-                add_in_lanes(*owner, sums + column, Way == row_sum::added, first, picks, count);
+            for (std::size_t column = 0; column < columns;
+                 column += columns <= few_lanes ? few_lanes : lanes, first += rows) {
+                add_in_lanes(*owner, sums + column, columns <= few_lanes, Way == row_sum::added, first, picks, count);
             }
         }
     }

@@ -28,7 +28,8 @@ struct circuit_arrays {
     double* factors;
     std::uint32_t* reads;
     T* weights;
-    void (*store_in_lanes)(circuit_owner&, std::size_t, const double*);
+    double* wide_weights;
+    void (*store_in_lanes)(circuit_owner&, bool is_narrow, std::size_t, const double*);
 };
 
 template <math::scalar T>
@@ -50,8 +51,8 @@ public:
     neuron_id zero = 0; ///< The constant.
 
     /// The inputs are the first neurons.
-    constexpr circuit_builder(const circuit_arrays<T>& arrays, std::size_t inputs, std::size_t lanes)
-        : circuit_arrays<T>(arrays), facts{.inputs = inputs, .widest = 8, .lanes = lanes} {
+    constexpr circuit_builder(const circuit_arrays<T>& arrays, std::size_t inputs, std::size_t lanes, bool is_wide)
+        : circuit_arrays<T>(arrays), facts{.inputs = inputs, .widest = 8, .lanes = lanes, .is_wide = is_wide} {
         for (std::size_t first = 0; first < inputs; first += inputs_in_block) {
             finish<linear>(
                 open(block_kind::inputs, inputs - first < inputs_in_block ? inputs - first : inputs_in_block));
@@ -277,7 +278,10 @@ private:
     }
 
     constexpr std::size_t store(std::size_t rows, std::size_t columns, const auto& number) {
-        const std::size_t first = stored_;
+        const bool is_narrow = facts.lanes != 0 && columns <= few_lanes;
+        const std::size_t lanes = is_narrow ? few_lanes : facts.lanes;
+        std::size_t& stored = is_narrow ? stored_narrow_ : stored_;
+        const std::size_t first = stored;
         const std::size_t padded = (columns + 7) / 8 * 8;
         facts.widest = padded > facts.widest ? padded : facts.widest;
         if (!__builtin_is_constant_evaluated() || facts.lanes == 0) {
@@ -285,19 +289,23 @@ private:
             make_room(stored_ <= this->room.weights);
             for (std::size_t r = 0; r < rows; ++r) {
                 for (std::size_t c = 0; c < columns; ++c) {
-                    this->weights[first + (r * padded) + c] = static_cast<T>(number(r, c));
+                    if (const double weight = number(r, c); facts.is_wide) {
+                        this->wide_weights[first + (r * padded) + c] = weight;
+                    } else {
+                        this->weights[first + (r * padded) + c] = static_cast<T>(weight);
+                    }
                 }
             }
             return first;
         }
-        for (std::size_t column = 0; column < columns; column += facts.lanes) {
-            const std::size_t count = columns - column < facts.lanes ? columns - column : facts.lanes;
+        for (std::size_t column = 0; column < columns; column += lanes) {
+            const std::size_t count = columns - column < lanes ? columns - column : lanes;
             double stretch[most_lanes]{};
             for (std::size_t r = 0; r < rows; ++r) {
                 for (std::size_t c = 0; c < count; ++c) {
                     stretch[c] = number(r, column + c);
                 }
-                this->store_in_lanes(*this->owner, stored_++, stretch);
+                this->store_in_lanes(*this->owner, is_narrow, stored++, stretch);
             }
         }
         return first;
@@ -364,7 +372,7 @@ private:
     }
 
     std::size_t first_term_ = 0;
-    std::size_t stored_ = 0;
+    std::size_t stored_ = 0, stored_narrow_ = 0;
     std::uint32_t reads_ = 0;
     std::uint32_t orderings_ = 0;
 };

@@ -69,6 +69,8 @@ public:
 private:
     enum class phase : std::uint8_t { starting, drawing, descending, moving };
 
+    /// With more, random draws are of little use, and a descent needs many steps.
+    static constexpr std::size_t many_inputs = 100;
     static constexpr double no_margin = 0x1p1001;
 
     static constexpr void copy(T* to, const T* from, std::size_t count) {
@@ -99,7 +101,6 @@ private:
         return true;
     }
 
-    /// Random draws are worth more where the inputs are few.
     constexpr void start(const problem_view<T>& problem) {
         is_hinted_ = ++round_ % 2 == 0 && hint_margin_ < no_margin;
         case_ = is_hinted_ ? hint_case_ : random_.below(problem.cases);
@@ -107,7 +108,7 @@ private:
         effort_ += 10 * problem.net.inputs;
         margin_ = no_margin;
         phase_ = phase::drawing;
-        tries_left_ = problem.net.inputs > 100 ? 1 : round_ % 4 == 3 ? 48 : 8;
+        tries_left_ = problem.net.inputs > many_inputs ? 1 : round_ % 4 == 3 ? 48 : 8;
         if (is_hinted_) {
             copy(input, hint_, problem.net.inputs);
             margin_ = hint_margin_;
@@ -124,7 +125,7 @@ private:
         attack_.begin(problem.net, input, is_hinted_ || round_ == 1 ? 0 : random_.next() | 1U);
         // A hint may be very near to a counterexample.
         stride_ = is_hinted_ ? 0.1 / static_cast<double>(1U << (3 * (round_ / 2 % 3))) : 0.25;
-        last_stride_ = stride_ / 64;
+        last_stride_ = stride_ / 16;
         lowest_ = no_margin;
         phase_ = phase::descending;
     }
@@ -139,7 +140,7 @@ private:
     /// The network is called where the circuit finds a counterexample, and at the end.
     constexpr void descend(const problem_view<T>& problem, const condition_view& tree) {
         const margin here = attack_.measure(problem.net, tree);
-        stride_ *= here.size < lowest_ ? 0.95 : 0.75;
+        stride_ *= here.size < lowest_ ? 0.97 : problem.net.inputs > many_inputs ? 0.9 : 0.75;
         const bool is_last = stride_ < last_stride_ || !tree.nodes[here.node].compares();
         if (is_last || (here.size <= 0 && here.size < lowest_)) {
             for (std::size_t i = 0; i < problem.net.inputs; ++i) {

@@ -186,9 +186,10 @@ public:
     Net net;
 
     constexpr explicit lowered(const Net& given) : net(given) {
-        circuit_builder<T> builder(
-            {room, this, blocks_, block_of_, bias_, hinge_, sources_, factors_, reads_, weights_, &store_in_lanes},
-            Net::input_size, __builtin_is_constant_evaluated() && fits_in_lanes ? lanes : 0);
+        circuit_builder<T> builder({room, this, blocks_, block_of_, bias_, hinge_, sources_, factors_, reads_, weights_,
+                                    wide_weights_, &store_in_lanes},
+                                   Net::input_size, __builtin_is_constant_evaluated() && fits_in_lanes ? lanes : 0,
+                                   is_wide);
         meta::boxed<std::array<neuron_id, Net::input_size>> inputs;
         for (neuron_id i = 0; i < Net::input_size; ++i) {
             inputs.value[i] = i;
@@ -199,8 +200,8 @@ public:
     }
 
     [[nodiscard]] constexpr circuit<T> view() const {
-        return {facts_,   this,     blocks_, block_of_, bias_,    hinge_,
-                sources_, factors_, reads_,  outputs_,  weights_, &add_in_lanes};
+        return {facts_,   this,   blocks_,  block_of_, bias_,         hinge_,       sources_,
+                factors_, reads_, outputs_, weights_,  wide_weights_, &add_in_lanes};
     }
 
 private:
@@ -208,22 +209,28 @@ private:
         static constexpr const Net& in(const circuit_owner& owner) { return static_cast<const lowered&>(owner).net; }
     };
 
+    static constexpr bool is_wide = room.weights <= 80'000;
+
     /// A larger network is beyond the compiler in any form.
     static constexpr bool fits_in_lanes = kernels::evaluates_in_lanes && room.weights <= 200'000;
-    static constexpr std::size_t lanes = room.lanes < 4 || !fits_in_lanes ? 4
-                                         : room.lanes > most_lanes        ? most_lanes
-                                                                          : room.lanes;
+    static constexpr std::size_t lanes = room.lanes < few_lanes || !fits_in_lanes ? few_lanes
+                                         : room.lanes > most_lanes                ? most_lanes
+                                                                                  : room.lanes;
 
-    static constexpr void store_in_lanes(circuit_owner& owner, std::size_t index, const double* numbers) {
+    static constexpr void store_in_lanes(circuit_owner& owner, bool is_narrow, std::size_t index,
+                                         const double* numbers) {
         if (__builtin_is_constant_evaluated()) {
-            static_cast<lowered&>(owner).in_lanes_.store(index, numbers);
+            auto& self = static_cast<lowered&>(owner);
+            is_narrow ? self.in_few_lanes_.store(index, numbers) : self.in_lanes_.store(index, numbers);
         }
     }
 
-    static constexpr void add_in_lanes(const circuit_owner& owner, double* sums, bool adds, std::size_t first,
-                                       const row_pick* picks, std::size_t count) {
+    static constexpr void add_in_lanes(const circuit_owner& owner, double* sums, bool is_narrow, bool adds,
+                                       std::size_t first, const row_pick* picks, std::size_t count) {
         if (__builtin_is_constant_evaluated()) {
-            static_cast<const lowered&>(owner).in_lanes_.add_picked(sums, adds, first, picks, count);
+            const auto& self = static_cast<const lowered&>(owner);
+            is_narrow ? self.in_few_lanes_.add_picked(sums, adds, first, picks, count)
+                      : self.in_lanes_.add_picked(sums, adds, first, picks, count);
         }
     }
 
@@ -236,9 +243,11 @@ private:
     double factors_[room.terms]{};
     std::uint32_t reads_[room.terms]{};
     neuron_id outputs_[Net::output_size]{};
-    alignas(32) T weights_[room.weights + 1]{};
+    alignas(32) T weights_[is_wide ? 1 : room.weights]{};
+    alignas(64) double wide_weights_[is_wide ? room.weights + 1 : 1]{};
     kernels::evaluator::rows_in_lanes<lanes, fits_in_lanes ? (2 * room.weights / lanes) + (2 * room.sides) + 1 : 1>
         in_lanes_{};
+    kernels::evaluator::rows_in_lanes<few_lanes, fits_in_lanes ? (2 * room.sides) + 1 : 1> in_few_lanes_{};
 };
 
 } // namespace detail::inline CTNN_TARGET

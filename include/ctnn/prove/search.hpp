@@ -113,8 +113,8 @@ private:
     /// Most counterexamples turn up early, so the falsifier begins with a larger share. It keeps that while the proof
     /// is getting nowhere.
     [[nodiscard]] constexpr std::uint64_t falsifier_allowance() const {
-        const std::uint64_t early = 1000 * problem_.call_effort;
-        return (work_.effort / 16) + ((work_.effort < early ? work_.effort : early) / 4) + (stalled_effort_ / 4);
+        const std::uint64_t early = 600 * problem_.call_effort;
+        return (work_.effort / 20) + ((work_.effort < early ? work_.effort : early) / 4) + (stalled_effort_ / 4);
     }
 
     constexpr void open_case(std::size_t which) {
