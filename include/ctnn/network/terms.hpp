@@ -30,9 +30,7 @@ namespace ctnn::detail::inline CTNN_TARGET {
 template <class Graph>
 class neuron_tensors {
 public:
-    constexpr neuron_id* of(std::size_t tensor) { return neurons_ + starts[tensor]; }
-
-private:
+    /// Where each tensor's list begins.
     static constexpr auto starts = [] {
         std::array<std::size_t, Graph::depth + 2> found{};
         for (std::size_t i = 0; i <= Graph::depth; ++i) {
@@ -41,6 +39,9 @@ private:
         return found;
     }();
 
+    constexpr neuron_id* of(std::size_t tensor) { return neurons_ + starts[tensor]; }
+
+private:
     neuron_id neurons_[starts.back()];
 };
 

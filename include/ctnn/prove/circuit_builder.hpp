@@ -1,5 +1,6 @@
 // Writes a circuit, one operation at a time. This is the `circuit` that `list_operations` receives.
 // Technique: each operation returns the number of its result, so a formula is listed as it would be computed.
+// They are never inlined, since a copy in each layer would take seconds to compile.
 #pragma once
 
 #include <ctnn/layers/activations.hpp>
@@ -61,7 +62,7 @@ public:
     }
 
     /// A term of the next `sum`.
-    constexpr void add(neuron_id source, double weight) {
+    [[gnu::noinline]] constexpr void add(neuron_id source, double weight) {
         make_room(facts.terms < this->room.terms);
         this->sources[facts.terms] = source;
         this->factors[facts.terms++] = checked(weight);
@@ -69,7 +70,8 @@ public:
 
     /// The terms that were added, and these, and the offset, through an activation.
     template <class Activation = linear>
-    constexpr neuron_id sum(std::initializer_list<weighted> terms, double offset = 0, const sum_error& error = {}) {
+    [[gnu::noinline]] constexpr neuron_id sum(std::initializer_list<weighted> terms, double offset = 0,
+                                              const sum_error& error = {}) {
         for (const weighted& term : terms) {
             add(term.source, term.weight);
         }
@@ -90,7 +92,7 @@ public:
         }
     }
 
-    constexpr neuron_id product(neuron_id a, neuron_id b, std::size_t roundings = 1) {
+    [[gnu::noinline]] constexpr neuron_id product(neuron_id a, neuron_id b, std::size_t roundings = 1) {
         if (a == b && roundings == 1) {
             return apply<squared>(a);
         }
@@ -312,7 +314,7 @@ private:
     }
 
     /// A block of `count` neurons that reads what was added since the last one.
-    constexpr block& open(block_kind kind, std::size_t count, const sum_error& error = {}) {
+    [[gnu::noinline]] constexpr block& open(block_kind kind, std::size_t count, const sum_error& error = {}) {
         make_room(facts.neurons + count <= this->room.neurons && facts.blocks < this->room.neurons);
         const double first_order = static_cast<double>(error.roundings) * math::precision<T>::epsilon / 2;
         block& one = this->block_at[facts.blocks];

@@ -84,16 +84,6 @@ class layer_lowering<Node, Exact, tensor_list<Source...>, std::index_sequence<Po
     static constexpr std::size_t few_terms = 4;
 
     static constexpr bool guarded = way == intervals || (way == operations && requires { requires layer::guarded; });
-    static constexpr bool has_rule = [] {
-        if constexpr (way == matrix) {
-            return Exact && outputs * layer::matrix_inputs <= most_exact_products;
-        } else if constexpr (way == terms || way == operations || way == intervals) {
-            return concepts::has_bounds<Node> && std::is_same_v<activation, linear> ? Exact || guarded
-                                                                                    : way == intervals;
-        } else {
-            return false;
-        }
-    }();
 
     static constexpr circuit_size own_size() {
         if constexpr (way == matrix) {
@@ -114,13 +104,27 @@ class layer_lowering<Node, Exact, tensor_list<Source...>, std::index_sequence<Po
     }
 
 public:
+    static constexpr bool has_rule = [] {
+        if constexpr (way == matrix) {
+            return Exact && outputs * layer::matrix_inputs <= most_exact_products;
+        } else if constexpr (way == terms || way == operations || way == intervals) {
+            return concepts::has_bounds<Node> && std::is_same_v<activation, linear> ? Exact || guarded
+                                                                                    : way == intervals;
+        } else {
+            return false;
+        }
+    }();
+
     static constexpr circuit_size size =
         own_size() +
         (has_rule ? circuit_size{.neurons = 1, .terms = all_inputs + outputs, .widest = outputs} : circuit_size{});
 
-    /// `Access::in(owner)` finds the network again. `x` has a list of neurons for each tensor that the layer reads.
+    /// `Access::in(owner)` finds the network again. The list of neurons for tensor i begins at `tensors + starts[i]`.
     template <class Access>
-    static constexpr void lower(builder& circuit, const auto& table, neuron_id* y, const neuron_id* const* x) {
+    [[gnu::cold, gnu::noinline]] static constexpr void lower_in(builder& circuit, const auto& table, neuron_id* tensors,
+                                                                const std::size_t* starts) {
+        neuron_id* const y = tensors + starts[Node::index];
+        [[maybe_unused]] const neuron_id* const x[] = {tensors + starts[Source::index]...};
         [[maybe_unused]] std::size_t rule = 0;
         if constexpr (has_rule) {
             for (std::size_t source = 0; source < sizeof...(Source); ++source) {

@@ -17,6 +17,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 namespace ctnn {
 namespace detail::inline CTNN_TARGET {
@@ -138,20 +139,14 @@ struct network_lowering<Net, hana::basic_tuple<Nodes...>> {
         for (std::size_t i = 0; i < Net::input_size; ++i) {
             tensors.of(0)[i] = x[i];
         }
-        const int in_order[] = {(lower_node<Access, Nodes>(circuit, net, tensors), 0)...};
+        // Only a layer with a rule is told of `Access`, whose name spells the whole network, and is slow to mangle.
+        const int in_order[] = {(of<Nodes>::template lower_in<std::conditional_t<of<Nodes>::has_rule, Access, void>>(
+                                     circuit, detail::table_in<Nodes>(net), tensors.of(0), tensors.starts.data()),
+                                 0)...};
         static_cast<void>(in_order);
         for (std::size_t i = 0; i < Net::output_size; ++i) {
             y[i] = tensors.of(graph::depth)[i];
         }
-    }
-
-    template <class Access, class Node>
-    static constexpr void lower_node(auto& circuit, const Net& net, neuron_tensors<graph>& tensors) {
-        const neuron_id* x[Node::reads.size()]{};
-        for (std::size_t i = 0; i < Node::reads.size(); ++i) {
-            x[i] = tensors.of(Node::reads[i]);
-        }
-        of<Node>::template lower<Access>(circuit, detail::table_in<Node>(net), tensors.of(Node::index), x);
     }
 };
 
