@@ -35,6 +35,18 @@ TEST_CASE("a simplified network is close to its original, and has the same featu
     });
 }
 
+TEST_CASE("a network with scaled targets has every feature") {
+    using plain = network<input<3>, dense<4, relu>, dense<2>>;
+    static constexpr sample<3, 2> rows[] = {{{0, 0, 0}, {1, -3}}, {{1, 1, 1}, {5, -2}}};
+    static constexpr auto net = standardized_targets(plain::random(1), rows);
+    agreement::batches(net);
+    CHECK(agreement::streams(net));
+    CHECK(agreement::proves(net));
+    CHECK(agreement::quantizes(net, true));
+    STATIC_REQUIRE(std::is_same_v<decltype(simplified<net>), const plain>);
+    agreement::is_close(simplified<net>, net, 1e-5F);
+}
+
 TEST_CASE("a written header gives the same type and the same bits") {
     drawn::for_each([]<std::size_t N>() { CHECK((std::get<N>(written) == drawn::net<N>)); });
     CHECK((written_0_int8 == drawn::in_int8<0>() && written_1_int8 == drawn::in_int8<1>()));

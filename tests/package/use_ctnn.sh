@@ -123,6 +123,7 @@ conan) # With no registry at hand, a stand-in for its Boost points at the one th
         '    options = {"header_only": [True]}' \
         "    def package_info(self): self.cpp_info.includedirs = ['$PWD/boost_alone']" >boost.py
     conan profile detect
+    sed -i 's/^compiler.version=.*/compiler.version=12/' home/profiles/default # Conan may not know the newest yet.
     conan create boost.py --name boost --version 1.74.0 -o 'boost/*:header_only=True' --no-remote
     conan create "$ctnn/packaging/conan" -s compiler.cppstd=20 --no-remote
     conan install --requires 'ctnn/[*]' -s compiler.cppstd=20 --no-remote -g CMakeToolchain -of generated

@@ -73,4 +73,15 @@ struct input_scaling : scale_shift<Axis> {
     static constexpr bool stands_for_input = true;
 };
 
+/// The fixed scaling that `standardized_targets` puts last. Training measures the loss as it was before this layer.
+struct output_scaling {
+    static constexpr bool is_frozen = true;
+
+    template <math::scalar T, tensor_shape In>
+    struct on : scale_shift<-1>::on<T, In> {
+        using built_in = on;
+        static constexpr bool scales_targets = true;
+    };
+};
+
 } // namespace ctnn

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <ctnn/meta/sentence.hpp>
+#include <ctnn/train/standard_loss.hpp>
 #include <ctnn/network/sample.hpp>
 
 #include <cstddef>
@@ -41,7 +42,9 @@ template <class Net, class Loss>
 inline constexpr meta::sentence loss_complaint = [] {
     meta::sentence complaint =
         meta::require(!(requires { requires Loss::takes_logits; } && Net::gives_probabilities),
-                      "this loss takes logits, but the network ends with a sigmoid or a softmax: remove that");
+                      "this loss takes logits, but the network ends with a sigmoid or a softmax: remove that") |
+        meta::require(!(requires { requires Loss::takes_logits; } && scales_targets<Net>),
+                      "this loss is for classes, but the network scales its targets: drop standardized_targets");
     if constexpr (requires { Loss::fewest_outputs; }) {
         complaint = complaint | meta::require(Net::output_size >= Loss::fewest_outputs, "this loss needs at least ",
                                               Loss::fewest_outputs, " outputs but the network has ", Net::output_size,

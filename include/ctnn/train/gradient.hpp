@@ -9,6 +9,7 @@
 #include <ctnn/train/descent.hpp>
 #include <ctnn/train/losses.hpp>
 #include <ctnn/train/optimizers.hpp>
+#include <ctnn/train/standard_loss.hpp>
 #include <ctnn/train/tape.hpp>
 
 #include <boost/hana/for_each.hpp>
@@ -113,7 +114,7 @@ gradient(const Net& net, const Rows& rows, const Loss& loss = {}, training_noise
         });
     };
     result.loss = detail::add_mean_gradient<graph, typename Net::tables>(
-        result.slopes, weights, detail::samples_for<Net>(rows), loss, noise, keep_deltas);
+        result.slopes, weights, detail::samples_for<Net>(rows), detail::loss_for(net, loss), noise, keep_deltas);
     return result;
 }
 
@@ -126,19 +127,20 @@ CTNN_PER_TARGET [[nodiscard]] constexpr Net step(const Net& net, const Rows& row
     using graph = typename Net::graph;
     using descent = detail::descent<graph, false, Optimizer>;
     const auto samples = detail::samples_for<Net>(rows);
+    const auto criterion = detail::loss_for(net, loss);
     Net next = net;
     if (descent::may_descend_in_place && samples.size() == 1) {
         using tape = detail::tape<graph, false>;
         typename Net::tables& weights = next;
         meta::boxed<tape> walk;
         walk.value.noise = noise;
-        detail::lesson<detail::sample_for<Net>, Loss, false> one{
-            loss, static_cast<typename Net::value_type>(-optimizer.rate), samples.data()};
+        detail::lesson<detail::sample_for<Net>, detail::training_loss<Net, Loss>, false> one{
+            criterion, static_cast<typename Net::value_type>(-optimizer.rate), samples.data()};
         walk.value.learn(weights, weights, one);
     } else if (!samples.empty()) {
         meta::boxed<descent> room(static_cast<const typename Net::tables&>(net));
         descent& down = room.value;
-        detail::add_mean_gradient<graph>(down.gradient, down.weights, samples, loss, noise,
+        detail::add_mean_gradient<graph>(down.gradient, down.weights, samples, criterion, noise,
                                          [](const auto& /*tape*/) {});
         down.update(optimizer, optimizer.rate, 0);
         next.assign(down.weights);

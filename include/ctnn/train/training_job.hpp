@@ -13,6 +13,7 @@
 #include <ctnn/train/recipe.hpp>
 #include <ctnn/train/recipe_checks.hpp>
 #include <ctnn/train/split.hpp>
+#include <ctnn/train/standard_loss.hpp>
 #include <ctnn/train/tape.hpp>
 
 #include <cstddef>
@@ -32,7 +33,7 @@ class training_job {
     using graph = typename Net::graph;
     using T = typename Net::value_type;
     using optimizer = decltype(Recipe::optimizer);
-    using loss = decltype(Recipe::loss);
+    using loss = training_loss<Net, decltype(Recipe::loss)>;
     using sample = sample_for<Net>;
     using walk = tape<graph, InLanes>;
     using enum training_status;
@@ -43,7 +44,7 @@ class training_job {
 public:
     template <class Rows>
     constexpr training_job(const Net& start, const Rows& rows, const Recipe& recipe)
-        : recipe_(recipe), rows_(samples_for<Net>(training_rows(rows)).data()),
+        : recipe_(recipe), criterion_(loss_for(start, recipe.loss)), rows_(samples_for<Net>(training_rows(rows)).data()),
           count_(samples_for<Net>(training_rows(rows)).size()), order_(count_), random_(recipe.seed), descent_(start),
           result_{start} {
         if constexpr (is_split<Rows>) {
@@ -114,7 +115,7 @@ private:
                 left -= samples;
             } else if (position_ < count_ + validation_count_) {
                 tape.noise.active = false;
-                lesson<sample, loss, false> held_out{recipe_.loss, 0, &validation_[position_++ - count_]};
+                lesson<sample, loss, false> held_out{criterion_, 0, &validation_[position_++ - count_]};
                 tape.test(descent_.weights, held_out);
                 validation_loss_ += held_out.value;
                 --left;
@@ -161,7 +162,7 @@ private:
         const bool is_plain = in_place_ && !prunes;
         auto& weights = descent_.weights;
         auto& sums = in_place_ ? weights : descent_.gradient;
-        lesson<sample, loss, true> now{recipe_.loss, static_cast<T>(-rate_)};
+        lesson<sample, loss, true> now{criterion_, static_cast<T>(-rate_)};
         double total = loss_;
         std::size_t place = position_;
         for (; place < end; ++place) {
@@ -276,6 +277,7 @@ private:
     }
 
     Recipe recipe_;
+    loss criterion_;
     const sample* rows_;
     std::size_t count_;
     std::span<const sample> validation_;
