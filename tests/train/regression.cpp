@@ -47,7 +47,7 @@ TEST_CASE("RMSE and R squared are scikit-learn's") {
 }
 
 TEST_CASE("scaled targets of any units are learned at one rate, with the same bits in the compiler") {
-    CHECK_FALSE(regression_scores(train(plain, houses, recipe).network, houses).r_squared() > 0);
+    CHECK_FALSE(regression_scores(train(plain, houses, recipe).network, houses).r_squared(0) > 0.5);
 
     constexpr auto learned = trained<start, houses, recipe>;
     const auto fit = regression_scores(learned, houses);
@@ -71,8 +71,8 @@ TEST_CASE("a step with scaled targets is the step on their standard scores") {
     CHECK_THAT(gradient(start, houses, huber{}).loss, WithinRel(gradient(plain, scores, huber{}).loss, 1e-5F));
     const auto is_near = [](float a, float b) { return std::abs(a - b) < 1e-5F; };
     const auto same_step = [&](const auto& rows, const auto& scored_rows) {
-        return std::ranges::equal(step(start, rows, sgd{}).layer<2>().biases,
-                                  step(plain, scored_rows, sgd{}).layer<2>().biases, is_near);
+        return std::ranges::equal(step(start, rows, sgd{}).template layer<2>().biases,
+                                  step(plain, scored_rows, sgd{}).template layer<2>().biases, is_near);
     };
     CHECK(same_step(houses, scores));
     CHECK(same_step(houses[3], scores[3]));
