@@ -174,7 +174,9 @@ struct in_parts {
     }
     template <class V>
     [[gnu::noinline]] static constexpr auto leading_bits(const V& z) {
-        return math::bits_of<V>(z) >> 12U << 12U;
+        auto bits = math::bits_of<V>(z) >> 12U;
+        bits <<= 12U;
+        return bits;
     }
     template <class V>
     [[gnu::noinline]] static constexpr V curve(const V& z, const V& shift) {

@@ -38,16 +38,23 @@ struct wide_bits : in_memory<Vector, Word> {
         return made;
     }
 
-    [[gnu::always_inline]] friend self operator+(const self& a, const self& b) { return of(a.numbers + b.numbers); }
-    [[gnu::always_inline]] friend self operator-(const self& a, const self& b) { return of(a.numbers - b.numbers); }
-    [[gnu::always_inline]] friend self operator*(const self& a, const self& b) { return of(a.numbers * b.numbers); }
-    [[gnu::always_inline]] friend self operator/(const self& a, const self& b) { return of(a.numbers / b.numbers); }
-    [[gnu::always_inline]] friend self operator%(const self& a, const self& b) { return of(a.numbers % b.numbers); }
-    [[gnu::always_inline]] friend self operator&(const self& a, const self& b) { return of(a.numbers & b.numbers); }
-    [[gnu::always_inline]] friend self operator|(const self& a, const self& b) { return of(a.numbers | b.numbers); }
-    [[gnu::always_inline]] friend self operator^(const self& a, const self& b) { return of(a.numbers ^ b.numbers); }
-    [[gnu::always_inline]] friend self operator<<(const self& a, const self& b) { return of(a.numbers << b.numbers); }
-    [[gnu::always_inline]] friend self operator>>(const self& a, const self& b) { return of(a.numbers >> b.numbers); }
+#define CTNN_DETAIL_OPERATOR(symbol)                                                                                   \
+    [[gnu::always_inline]] friend self operator symbol(const self& a, const self& b) {                                 \
+        return of(a.numbers symbol b.numbers);                                                                         \
+    }                                                                                                                  \
+    [[gnu::always_inline]] friend self& operator symbol##=(self & a, const self & b) { return a = a symbol b; }
+    CTNN_DETAIL_OPERATOR(+)
+    CTNN_DETAIL_OPERATOR(-)
+    CTNN_DETAIL_OPERATOR(*)
+    CTNN_DETAIL_OPERATOR(/)
+    CTNN_DETAIL_OPERATOR(%)
+    CTNN_DETAIL_OPERATOR(&)
+    CTNN_DETAIL_OPERATOR(|)
+    CTNN_DETAIL_OPERATOR(^)
+    CTNN_DETAIL_OPERATOR(<<)
+    CTNN_DETAIL_OPERATOR(>>)
+#undef CTNN_DETAIL_OPERATOR
+
     [[gnu::always_inline]] friend self operator~(const self& a) { return of(~a.numbers); }
     [[gnu::always_inline]] friend self operator-(const self& a) { return of(-a.numbers); }
 

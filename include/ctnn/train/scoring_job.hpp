@@ -8,6 +8,7 @@
 #include <ctnn/network/forward.hpp>
 #include <ctnn/network/network.hpp>
 #include <ctnn/train/checks.hpp>
+#include <ctnn/train/dense_chain.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -30,7 +31,13 @@ struct evaluated<Net> {
 
     constexpr explicit evaluated(const Net& net) { weights.assign(net); }
     constexpr auto operator()(const typename Net::input_type& input) const {
-        return forward_pass<typename Net::graph>::evaluate(weights, input);
+        using graph = typename Net::graph;
+        if constexpr (chain_start<graph> == 1) {
+            return dense_chain<graph, void, 1>::outputs(
+                weights, __builtin_bit_cast(typename graph::first::result::values, input));
+        } else {
+            return forward_pass<graph>::evaluate(weights, input);
+        }
     }
 };
 
@@ -50,8 +57,8 @@ public:
     constexpr void advance(std::uint64_t budget) {
         const auto count = static_cast<std::size_t>(budget / sample_effort < rows_.size() ? (budget / sample_effort) + 1
                                                                                           : rows_.size());
-        for (const auto& row : rows_.first(count)) {
-            tally_(net_(row.input), row.target);
+        for (const auto *row = rows_.data(), *const end = row + count; row != end; ++row) { // Iterators cost calls.
+            tally_(net_(row->input), row->target);
         }
         rows_ = rows_.subspan(count);
     }

@@ -4,7 +4,6 @@
 // reach tensors by casts alone, since a long job in the compiler runs them thousands of times.
 #pragma once
 
-#include <ctnn/kernels/evaluator/backpropagation.hpp>
 #include <ctnn/layers/contract.hpp>
 #include <ctnn/math/map.hpp>
 #include <ctnn/math/random.hpp>
@@ -14,7 +13,7 @@
 #include <ctnn/meta/walk.hpp>
 #include <ctnn/network/graph.hpp>
 #include <ctnn/network/tables.hpp>
-#include <ctnn/train/losses.hpp>
+#include <ctnn/train/dense_chain.hpp>
 
 #include <boost/hana/for_each.hpp>
 
@@ -92,19 +91,11 @@ struct lesson {
     }
 };
 
-/// A built-in layer that is one product with its table, and an activation. A user's `backward` may do anything.
-template <class Node>
-concept learns_as_dense =
-    meta::built_in<typename Node::layer> && concepts::matrix<Node> && concepts::matrix_only<Node> &&
-    concepts::activated<Node> && Node::learns && Node::table::columns == Node::result::size &&
-    Node::table::rows == Node::layer::matrix_inputs + 1;
-
 template <class Graph, bool InLanes, class = std::make_index_sequence<Graph::depth>>
 class tape;
 
 template <class Graph, bool InLanes, std::size_t... I>
 class tape<Graph, InLanes, std::index_sequence<I...>> {
-    using T = typename Graph::value_type;
     using tables = tables_of<Graph, InLanes>;
     template <std::size_t Index>
     using node = typename Graph::template node<Index>;
@@ -132,8 +123,8 @@ public:
     template <class Lesson, class Loss = typename Lesson::loss_type>
     constexpr void learn(const tables& weights, tables& sums, Lesson& lesson) {
         if constexpr (first_in_kernel == 1) {
-            in_kernel<1, Loss>::begin(weights, sums, lesson,
-                                      __builtin_bit_cast(typename first::values, lesson.sample->input));
+            kernel<Loss>::begin(weights, sums, lesson,
+                                __builtin_bit_cast(typename first::values, lesson.sample->input));
         } else {
             read(lesson.sample->input);
             through<1>(weights, sums, lesson);
@@ -158,6 +149,18 @@ public:
     }
 
 private:
+    /// In a long job in the compiler, a kernel takes the layers from this one on.
+    static constexpr std::size_t first_in_kernel = [] {
+        if constexpr (InLanes) {
+            return chain_start<Graph>;
+        } else {
+            return Graph::depth + 1;
+        }
+    }();
+
+    template <class Loss>
+    using kernel = dense_chain<Graph, Loss, first_in_kernel, needs_gradient<Graph>[first_in_kernel - 1]>;
+
     /// The layers from `Index` on: each goes forward, leaves the rest to the next, and comes back.
     template <std::size_t Index, class Lesson, class Loss = typename Lesson::loss_type>
     constexpr void through(const tables& weights, tables& sums, Lesson& lesson) {
@@ -165,7 +168,7 @@ private:
             lesson.judge(output_at<last>(), gradient_at<last>());
         } else if constexpr (Index == first_in_kernel) {
             using x = typename node<Index - 1>::result;
-            [[maybe_unused]] const auto dx = in_kernel<Index, Loss>::begin(weights, sums, lesson, output_at<x>());
+            [[maybe_unused]] const auto dx = kernel<Loss>::begin(weights, sums, lesson, output_at<x>());
             if constexpr (needs_gradient<Graph>[Index - 1]) {
                 math::map(gradient_at<x>(), math::unchanged, dx);
             }
@@ -180,9 +183,7 @@ private:
         }
     }
 
-    /// Compilers let calls nest 512 deep, so in a deep network one call takes many layers.
-    static constexpr std::size_t most_calls = 128;
-
+    /// In a deep network one call takes many layers.
     template <std::size_t Index, std::size_t... K>
     constexpr void through_several(const tables& weights, tables& sums, auto& lesson,
                                    std::index_sequence<K...> /*layers*/) {
@@ -200,27 +201,6 @@ private:
             static_cast<typename first::slot&>(outputs).value = __builtin_bit_cast(typename first::values, input);
         }
     }
-
-    /// In a long job in the compiler, a kernel takes the dense layers that end the network, from this one on.
-    static constexpr std::size_t first_in_kernel = [] {
-        constexpr bool is_dense[] = {false,
-                                     (InLanes && kernels::evaluates_in_lanes && learns_as_dense<node<I + 1>>)...};
-        std::size_t index = Graph::depth;
-        while (is_dense[index] && Graph::facts[index].reads[0] == index - 1 && Graph::depth - index < most_calls) {
-            --index;
-        }
-        return gradient_complaint<Graph>.empty() ? index + 1 : Graph::depth + 1;
-    }();
-
-    template <std::size_t Index, class Loss>
-    struct in_kernel : kernels::evaluator::dense_step<typename node<Index>::layer, table_slot<node<Index>, true>,
-                                                      needs_gradient<Graph>[Index - 1], in_kernel<Index + 1, Loss>> {};
-
-    template <class Loss>
-    struct in_kernel<Graph::depth + 1, Loss>
-        : std::conditional_t<std::is_same_v<Loss, squared_error> && sizeof(T) == 4 && last::size <= 64,
-                             kernels::evaluator::squared_error_step<T, last::size>,
-                             kernels::evaluator::loss_step<T, last::size>> {};
 
     /// What a layer with no table receives in its place.
     template <class Node>

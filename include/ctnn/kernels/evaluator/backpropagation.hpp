@@ -12,6 +12,7 @@
 #include <ctnn/math/lanes.hpp>
 #include <ctnn/math/values.hpp>
 
+#include <array>
 #include <cstddef>
 #include <type_traits>
 #include <utility>
@@ -83,6 +84,19 @@ struct dense_step<Layer, Slot, WantsDx, Next, Table, std::index_sequence<I...>, 
 #else
         return run(weights, sums, lesson, {{(x.at[I] - row{})...}});
 #endif
+    }
+
+    /// Only the way forward: the outputs of the whole chain.
+    static constexpr auto outputs(const auto& weights, const math::values<T, inputs> x) {
+        nearby<Table> table = static_cast<const Slot&>(weights).value;
+        const auto y = __builtin_bit_cast(
+            padded<T, Table::columns>,
+            Layer::activation::forward(folded<inputs>::template weighted_sum<0>(table.at, x.at) + table.at[inputs]));
+        if constexpr (requires { typename Next::factors; }) {
+            return Next::outputs(weights, y.row);
+        } else {
+            return __builtin_bit_cast(std::array<T, Table::columns>, y.row);
+        }
     }
 
 private:
