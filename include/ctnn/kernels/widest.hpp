@@ -59,6 +59,7 @@ inline constinit std::uint8_t found_register_bytes = 0;
     return bytes;
 }
 
+// Each runs a copy of the kernel, whose captures no store can change, and which so stay in registers.
 template <class Kernel>
 [[gnu::flatten, gnu::noinline]] void run_with_sse(const Kernel& kernel) {
     Kernel{kernel}(registers_of<16>{});
@@ -67,6 +68,7 @@ template <class Kernel>
 template <class Kernel>
 [[CTNN_DETAIL_AVX2, gnu::flatten, gnu::noinline]] void run_with_avx2(const Kernel& kernel) {
     Kernel{kernel}(registers_of<32>{});
+    __builtin_ia32_vzeroupper(); // Below -O2 GCC leaves this out, and all later SSE code is then slow.
 }
 
 template <class Kernel>
@@ -76,6 +78,7 @@ template <class Kernel>
 [[CTNN_DETAIL_AVX512, gnu::flatten, gnu::noinline]] void
 run_with_avx512(const Kernel& kernel) {
     Kernel{kernel}(registers_of<64>{});
+    __builtin_ia32_vzeroupper();
 }
 
 #endif
