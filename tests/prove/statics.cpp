@@ -29,6 +29,12 @@ static_assert(prove(size, for_all(unit, out<0> - in<0> < 2)).counterexample[0] =
 static_assert(prove(size, stays_within(unit, box<1>{{0}, {1}})));
 static_assert(output_ranges(size, box<1>{{0.25}, {0.5}}).upper[0] == 0.5F);
 
+// |x| is out<0>, so each `abs` below has a known value.
+static_assert(on_unit(abs(out<0> - abs(in<0>)) < 0.001) == verdict::holds);
+static_assert(on_unit(1 - 2 * abs(in<0> - 0.5) >= -2) == verdict::holds);
+static_assert(prove(size, for_all(unit, abs(in<0> - 0.5) / -2 > -0.75)).counterexample[0] == -1);
+static_assert(on_unit(abs(in<0>) != 0) == verdict::violated);
+
 // A network with no parameters at all. The softmax of (1, -1) begins with 1 / (1 + e^-2) = 0.880797.
 constexpr float likeliest = output_ranges(network<input<2>, softmax>{}, box<2>{{-1, -1}, {1, 1}}).upper[0];
 static_assert(likeliest > 0.88079F && likeliest < 0.8809F);

@@ -21,6 +21,14 @@
 // A layer whose running total can exceed the sum of its terms' sizes states the factor as `headroom`.
 // One that has `bounds` as well gets the benefit of both.
 //
+// Any other layer gets linear bounds by restating `forward` as operations on the prover's neurons:
+//
+//     static constexpr circuit_size operations;       // the room that they take
+//     static constexpr void list_operations(const auto& table, auto& circuit, neuron_id* y, const neuron_id*... x);
+//
+// prove/circuit_builder.hpp has the operations. If it is also `guarded`, its `bounds` narrow the results, and stand in
+// for the operations wherever those are unbounded or not needed.
+//
 // A last layer that keeps the order of its inputs has `order_margin(winner, loser)`: given the ranges of two outputs,
 // by how much the first one's input must lead for it to come out strictly larger.
 //

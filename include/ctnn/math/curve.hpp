@@ -200,6 +200,12 @@ constexpr line_pair curve_lines(const curve& shape, const auto& formula, const r
     return {sampled.support(1, z, focus), sampled.support(-1, z, focus)};
 }
 
+/// The same, closest at the middle of the range.
+template <scalar T>
+constexpr line_pair curve_lines(const curve& shape, const auto& formula, const range& z) {
+    return curve_lines<T>(shape, formula, z, z.middle());
+}
+
 /// Whether the activation describes itself as a `Shape`: a `hinge` or a `curve`.
 template <class Activation, class Shape>
 concept shaped_as = std::is_same_v<decltype(Activation::bounds), const Shape> &&

@@ -157,14 +157,14 @@ private:
     }
 
     /// Replaces the values of a block by their lines, which leaves multiples of its weighted sums in `picks`.
-    constexpr std::size_t pick(neuron_id first, std::size_t live_end, double& total) {
+    constexpr std::size_t pick(neuron_id first, std::size_t last, double& total) {
         const math::line* const both = this->lines;
         row_pick* const picked = this->picks;
         double* const pending = multiplier;
         double* const had = influence;
         double offsets = 0;
         std::size_t count = 0;
-        const neuron_id* const end = this->live + live_end;
+        const neuron_id* const end = this->live + last;
         if (__builtin_is_constant_evaluated()) { // The evaluator pays for every operation, and a processor for
                                                  // branches.
             for (const neuron_id* next = this->live + first; next != end; ++next) {
@@ -198,7 +198,7 @@ private:
             }
         }
         total += offsets;
-        this->effort += 40 + (10 * (live_end - first));
+        this->effort += 40 + (10 * (last - first));
         return count;
     }
 
