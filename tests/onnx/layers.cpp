@@ -125,6 +125,16 @@ TEST_CASE("constants and choices pass the suite") { suite::check<constants_and_c
 TEST_CASE("reductions, take and matmul pass the suite") { suite::check<reductions>(); }
 TEST_CASE("an embedding and a clipped LSTM pass the suite") { suite::check_network<lookups<double, 3>>(); }
 
+TEST_CASE("an embedding streams") {
+    const auto net = suite::scrambled<network<input<3>, embedding<4, 2>, clipped_lstm<2, 0.25>>>();
+    const auto whole = net({2, 0, 3});
+    stream live{net};
+    for (std::size_t i = 0; const float index : {2.0F, 0.0F, 3.0F}) {
+        CHECK(live({index}) == std::array{whole[i], whole[i + 1]});
+        i += 2;
+    }
+}
+
 TEST_CASE("an index counts from either end, and one that names no row gives zeros") {
     static constexpr network<input<1>, embedding<3, 2>> table{{.weights = {{1, 3, 5}, {2, 4, 6}}}};
     using row = std::array<float, 2>;

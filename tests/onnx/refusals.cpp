@@ -73,6 +73,7 @@ TEST_CASE("what a fixed network cannot do is refused") {
         {"{ i = Cast<to = 7>(x)  y = Add(i, i) }", "computes them exactly only below 16777216"},
         {"<int64 n = {9000000}> { i = ArgMax<axis = 2>(x)  y = Mul(i, n) }", "may reach 2.7e+07"},
         {"<int64 n = {16777217}> { i = Cast<to = 7>(x)  y = Equal(i, n) }", "cannot hold the integer 16777217"},
+        {"<int64 n = {7}> { i = Cast<to = 7>(x)  j = Add(i, n)  y = Greater(j, i) }", "may only be an index"},
         {"<int64 n = {-1}> { i = ArgMax(x)  y = Pow(i, n) }", "a power from 1 to 52"},
         {"<int64 n = {0}> { i = ArgMax(x)  y = Div(i, n) }", "by zero"},
         {"{ i = ArgMax(x)  y = ReduceL2(i) }", "integers that depend on the network's input are not supported"},

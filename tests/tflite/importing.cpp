@@ -163,7 +163,7 @@ TEST_CASE("an operator with no int8 form is refused, unless the model may be com
         last.settings.Reset();
     };
     CHECK_THAT(edited("signal_int8_softmax", with_log_softmax),
-               is_refused_for("log_softmax") && ContainsSubstring("pass --float"));
+               is_refused_for("its LOG_SOFTMAX has no int8 form") && ContainsSubstring("pass --float"));
     CHECK_THAT(edited("signal_int8_softmax", with_log_softmax, {.stays_float = true}),
                ContainsSubstring("ctnn::log_softmax"));
 }
@@ -211,7 +211,8 @@ TEST_CASE("damaged models are imported or refused", "[fuzz]") {
             harm.to_bytes(bytes);
         }
         for (int i = 0; round % 4 == 0 && i < 3; ++i) { // Small steps change settings and keep offsets valid.
-            harm.any_of(bytes) ^= static_cast<char>(1 << harm.below(8));
+            char& byte = harm.any_of(bytes);
+            byte = static_cast<char>(byte ^ (1 << harm.below(8)));
         }
         return request{.input = written("fuzz/model.tflite", bytes), .output = {}, .name = {}};
     });

@@ -199,6 +199,8 @@ def models() -> Iterator[tuple[str, bytes]]:
     yield "fused_lstm_float", fused_lstm()
     cells = chain(layers.GRU(3, return_sequences=True), layers.LSTM(2, return_sequences=True))
     yield "loops_float", from_keras((4, 2), cells, "float", batch=1)
+    lookup = chain(layers.Rescaling(1.5), layers.Embedding(7, 3), layers.Bidirectional(layers.SimpleRNN(2)))
+    yield "embedding_float", from_keras((4,), lookup, "float", batch=1)
 
 
 if __name__ == "__main__":

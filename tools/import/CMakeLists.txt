@@ -118,6 +118,7 @@ set(onnx_sources
     onnx/operators/windows.cpp)
 set(int8_sources
     int8/constant_channels.cpp
+    int8/curves.cpp
     int8/finish.cpp
     int8/fixed_point.cpp
     int8/layers.cpp

@@ -1,8 +1,8 @@
 #include "lowering.hpp"
 
+#include "curves.hpp"
 #include "is_one_of.hpp"
 #include "onnx/arithmetic.hpp"
-#include "onnx/folding.hpp"
 #include "onnx/layer_order.hpp"
 #include "onnx/quantization.hpp"
 #include "onnx/spelling.hpp"
@@ -19,12 +19,6 @@ struct bytes {
     std::size_t layer;
     byte_table lookup{};
     std::string activation{}; // what the table is, as source code
-};
-
-// A tensor that is a function of the bytes of one integer layer, number by number.
-struct curve {
-    std::size_t layer;
-    std::vector<double> heights; // for the bytes from -128 up
 };
 
 bool copies_bytes(const layer& unit) {
@@ -134,7 +128,7 @@ private:
     [[nodiscard]] encoding encoding_of(std::size_t number) const {
         if (!own_encodings_[number]) {
             throw no_int8_form("{} is used without being quantised",
-                               number == 0 ? "its input" : "what a " + at(number).kind + " layer gives");
+                               number == 0 ? "its input" : "the result of " + net_.operators[number]);
         }
         return *own_encodings_[number];
     }
@@ -274,7 +268,7 @@ private:
         const std::size_t neuron_axis = unit.kind == "conv" ? 0 : unit.output.size() - 1;
         if (has_biases && (last.output != unit.output ||
                            (last.columns > 1 && onnx::lone_axis(last.whole, unit.output.size()) != neuron_axis))) {
-            throw no_int8_form("what a {} layer gives is used without being quantised", unit.kind);
+            throw no_int8_form("the result of {} is used without being quantised", net_.operators[last.sources[0]]);
         }
         const encoding from = encoding_of(unit.sources[0]);
         return added(weighted_layer(unit, has_biases ? &last : nullptr, from, code, format_, remarks_),
@@ -361,12 +355,12 @@ private:
     // ONNX defines each operator in floating point, so a table is closest to it. TFLite has its own arithmetic.
     bytes number_by_number(std::size_t number, const encoding& code) {
         const layer& unit = at(number);
-        const std::optional<curve>& path = curve_of(number);
+        const std::optional<curve>& path = curves_.at(number);
         if (const auto exact = path && format_ == file_format::onnx ? std::nullopt : in_integers(unit, code)) {
             return *exact;
         }
         if (!path) {
-            throw no_int8_form("a {} layer has no int8 form here", unit.kind);
+            throw no_int8_form("its {} has no int8 form, or reads what is not quantised", net_.operators[number]);
         }
         const byte_table rounded([&](std::int32_t byte) {
             return encoded(path->heights[static_cast<std::uint8_t>(byte + 128)], code, format_);
@@ -376,76 +370,18 @@ private:
         return {path->layer, rounded, is_alone ? spelt(unit, net_.scalar) : "ctnn::linear"};
     }
 
-    const std::optional<curve>& curve_of(std::size_t number) {
-        if (!curves_.contains(number)) {
-            const deeper level(depth_);
-            std::optional<curve> path = own_encodings_[number] ? decoded(number) : continued(at(number));
-            const bool keeps_shape = path && layers_[path->layer].output == at(number).output;
-            curves_[number] = keeps_shape ? std::move(path) : std::nullopt;
+    std::optional<curve> decoded(std::size_t number) {
+        if (!own_encodings_[number]) {
+            return std::nullopt;
         }
-        return curves_.at(number);
-    }
-
-    curve decoded(std::size_t number) {
         const encoding code = encoding_of(number);
         const bytes x = in(number, code);
-        curve path{x.layer, {}};
+        curve path{x.layer, at(number).output, {}};
         for (std::int32_t byte = -128; byte < 128; ++byte) {
             path.heights.push_back(static_cast<float>((x.lookup(byte) - code.zero) * code.scale));
         }
         return path;
     }
-
-    // One side of an operation, if it is a lone number or a curve. `followed` is the layer that such curves share.
-    std::optional<std::vector<double>> heights_of(const layer& unit, std::size_t side,
-                                                  std::optional<std::size_t>& followed) {
-        const bool is_own = side == unit.sources.size();
-        if (const layer& source = is_own ? unit : at(unit.sources[side]); is_own || source.kind == "constant") {
-            return source.columns == 1 ? std::optional(std::vector(256, source.table[0]->front())) : std::nullopt;
-        }
-        const std::optional<curve>& path = curve_of(unit.sources[side]);
-        if (!path || followed.value_or(path->layer) != path->layer) {
-            return std::nullopt;
-        }
-        followed = path->layer;
-        return path->heights;
-    }
-
-    std::optional<curve> continued(const layer& unit) {
-        const bool has_constant = unit.kind.ends_with("_constant");
-        const onnx::function_of_two both =
-            onnx::folding_of_combination(has_constant ? unit.kind.substr(0, unit.kind.find('_')) : unit.kind);
-        if (!unit.is_activation && (both == nullptr || (!has_constant && unit.sources.size() != 2))) {
-            return std::nullopt;
-        }
-        std::optional<std::size_t> followed;
-        auto left = heights_of(unit, 0, followed);
-        const auto right = unit.is_activation ? left : heights_of(unit, 1, followed);
-        if (!left || !right || !followed) {
-            return std::nullopt;
-        }
-        for (std::size_t i = 0; double& height : *left) {
-            height = unit.is_activation ? onnx::folding_of_activation(unit.kind)(height, unit.reals)
-                                        : both(height, (*right)[i++]);
-        }
-        return curve{*followed, *left};
-    }
-
-    // Counts the layers between two marks, which the stack must hold.
-    class deeper {
-    public:
-        explicit deeper(int& depth) : depth_(depth) {
-            if (constexpr int most = 100; ++depth_ > most) {
-                throw no_int8_form("more than {} layers in a row are not quantised", most);
-            }
-        }
-        deeper(const deeper&) = delete;
-        deeper& operator=(const deeper&) = delete;
-        ~deeper() { --depth_; }
-
-    private:
-        int& depth_;
-    };
 
     const onnx::draft& net_;
     const std::vector<onnx::port>& ports_;
@@ -455,7 +391,7 @@ private:
     std::vector<std::optional<encoding>> own_encodings_; // for each layer of the draft
     std::vector<integer_layer> layers_;
     std::map<std::pair<std::size_t, encoding>, bytes> known_;
-    std::map<std::size_t, std::optional<curve>> curves_;
+    curve_finder curves_{net_, [this](std::size_t number) { return decoded(number); }};
     std::map<std::pair<std::size_t, byte_table>, std::size_t> table_layers_;
     int depth_ = 0;
 };

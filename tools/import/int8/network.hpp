@@ -48,4 +48,20 @@ struct no_int8_form : refusal {
     using refusal::refusal;
 };
 
+// Counts the calls of a walk back from one mark to the marks before, which the stack must hold.
+class deeper {
+public:
+    explicit deeper(int& depth) : depth_(depth) {
+        if (constexpr int most = 100; ++depth_ > most) {
+            throw no_int8_form("more than {} layers in a row are not quantised", most);
+        }
+    }
+    deeper(const deeper&) = delete;
+    deeper& operator=(const deeper&) = delete;
+    ~deeper() { --depth_; }
+
+private:
+    int& depth_;
+};
+
 } // namespace ctnn::importer::int8

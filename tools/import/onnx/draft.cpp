@@ -58,6 +58,7 @@ std::size_t draft::add(layer added) {
     const auto [known, is_new] = known_layers_.try_emplace(added, layers.size());
     if (is_new) {
         layers.push_back(std::move(added));
+        operators.push_back(at_operator);
     }
     return known->second;
 }

@@ -54,6 +54,9 @@ public:
     bool marks_bytes = false;       // Quantised tensors get the marks of quantization.hpp.
     std::vector<layer> layers;      // The first is the input.
 
+    std::string at_operator;            // that is being translated
+    std::vector<std::string> operators; // For each layer, the one that it was made for.
+
     // Constants that have been transposed, by their numbers, shape and order. A loop asks for the same at every turn.
     std::map<std::tuple<numbers, shape, integers>, value> transposes;
 

@@ -3,6 +3,7 @@
 #include "lower_case.hpp"
 #include "masks.hpp"
 #include "movement.hpp"
+#include "operators/integers.hpp"
 #include "switches.hpp"
 
 #include <algorithm>
@@ -175,6 +176,7 @@ joined_output join_outputs(const model& source, const translation& done, draft& 
                 fmt::format("the output {} is not floating-point, so the network leaves it out", excerpt(name)));
         } else if (output.layer || output.data) {
             net.check_holds_exactly(output);
+            check_is_not_rounded(output);
             ports.push_back({name, output.dims, total_size(ports)});
             parts.push_back(reshaped(output, {output.size()}));
             parts.back().type = is_floating(output.type) ? output.type : net.floating();

@@ -217,6 +217,7 @@ private:
         for (const std::string& name : step.outputs) {
             op.is_read.push_back(read.contains(name));
         }
+        net_.at_operator = step.kind;
         try {
             return is_ready ? outputs_of(step.kind, known, op) : maybe_values{};
         } catch (const body_refused&) {

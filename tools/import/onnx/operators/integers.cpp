@@ -1,12 +1,17 @@
 #include "integers.hpp"
 
 #include "is_one_of.hpp"
+#include "onnx/limits.hpp"
+#include "onnx/model.hpp"
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 namespace ctnn::importer::onnx {
 namespace {
+
+constexpr double may_be_rounded = std::numeric_limits<double>::infinity(); // as a bound
 
 // The largest size that an input can have, or 0 if it is omitted.
 double bound_of(const call& op, std::size_t input) { return op.has(input) ? largest_size(op.tensor(input)) : 0; }
@@ -164,6 +169,27 @@ void check_constants(const call& op) {
     }
 }
 
+// Keras adds a table's length to negative indices that it has cast from floats. The sum is rounded only where it is far
+// beyond any table, so it may still serve as an index.
+bool shifts_a_cast(const call& op, element type) {
+    const auto is_shifted = [&](std::size_t side) {
+        return op.tensor(side).layer && op.tensor(side).bound == integer_limit(type) && op.tensor(1 - side).data &&
+               bound_of(op, 1 - side) <= static_cast<double>(most_numbers) / 2;
+    };
+    return is_shifted(0) || is_shifted(1);
+}
+
+void check_only_indexes(const std::string& kind, const call& op) {
+    const bool passes_on =
+        is_one_of(kind, {"Gather", "Identity", "Reshape", "Shape", "Squeeze", "Unsqueeze", "Where"}) ||
+        (kind == "Cast" && element_of(op.integer("to")) == element::int64);
+    for (const std::optional<value>& input : op.inputs) {
+        if (input && !passes_on) {
+            check_is_not_rounded(*input);
+        }
+    }
+}
+
 results integer_results(const std::string& kind, const operation& known, const call& op, element type) {
     const integer_rule rule = rule_for(kind);
     if (lowest_integer(type) == 0 && (kind == "Sub" || kind == "Neg")) {
@@ -181,7 +207,9 @@ results integer_results(const std::string& kind, const operation& known, const c
     for (value& y : outputs) {
         y.type = type;
         y.bound = rule.bound(op, y);
-        if (rule.is_arithmetic && !(y.bound < limit)) {
+        if (kind == "Add" && shifts_a_cast(op, type)) {
+            y.bound = may_be_rounded;
+        } else if (rule.is_arithmetic && !(y.bound < limit)) {
             throw refusal("its integers may reach {:.3g}, but the network computes them exactly only below {:.0f}{}",
                           y.bound, limit, y.bound < std::min(0x1p53, integer_limit(type)) ? "; pass --double" : "");
         }
@@ -191,7 +219,17 @@ results integer_results(const std::string& kind, const operation& known, const c
 
 } // namespace
 
+void check_is_not_rounded(const value& tensor) {
+    if (tensor.layer && is_integer(tensor.type) && tensor.bound == may_be_rounded) {
+        throw refusal("an integer that is cast from a float has no bound, so a sum with it may only be an index; clip "
+                      "it first");
+    }
+}
+
 results by_element_type(const std::string& kind, const operation& known, const call& op) {
+    if (!known.takes_any_type) {
+        check_only_indexes(kind, op);
+    }
     const std::size_t typed_input = kind == "Where" ? 1 : 0;
     const element type = op.has(typed_input) ? op.any(typed_input).type : op.net.floating();
     const bool chooses_its_type =

@@ -8,6 +8,9 @@
 
 namespace ctnn::importer::onnx {
 
+// Refuses integers that are only good enough to be indices.
+void check_is_not_rounded(const value& tensor);
+
 // The operator's outputs: as `known` translates them, but by integer rules where it computes integers.
 results by_element_type(const std::string& kind, const operation& known, const call& op);
 

@@ -48,7 +48,7 @@ results batch_product(const call& op) {
     return delegated(op, "MatMul", {left, side(1, "flips_right")});
 }
 
-const value& with_four_axes(const value& tensor) {
+value with_four_axes(value tensor) {
     if (tensor.rank() != 4 || tensor.size() == 0) {
         throw refusal("it has a tensor of {} where one of four axes belongs", shown(tensor.dims));
     }
