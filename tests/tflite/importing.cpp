@@ -148,6 +148,8 @@ TEST_CASE("what is not supported is refused by name") {
     refuses("mlp_int8", "must lie from -127 to 127", [](auto& m) { m.bytes(m.dense().inputs[1])[0] = 128; });
     refuses("residual_int8", "another scale or zero point",
             [](auto& m) { m.tensor(m.first(stored::builtin_MAX_POOL_2D).outputs[0]).encoding->scales[0] *= 2; });
+    refuses("residual_int8", "far finer",
+            [](auto& m) { m.tensor(m.first(stored::builtin_ADD).inputs[0]).encoding->scales[0] *= 1e7F; });
     refuses("made_fused_lstm_float", "a cell with peepholes", [](auto& m) { m.graph().steps[0]->inputs[9] = 2; });
     refuses("made_loops_float", "a graph calls itself", [](auto& m) {
         for (auto& graph : m.model->graphs) {

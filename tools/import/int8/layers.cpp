@@ -137,6 +137,9 @@ integer_layer combining_layer(const layer& unit, const encoding& left, const enc
         result.constants.insert(result.constants.end(), {side.zero, share.multiplier, share.exponent});
     }
     result.sums = one_rescaling(ratio::of(common / to.scale / definitions::int8_adder::fractions), to.zero);
+    if (result.sums->ratios[0].exponent >= 0) { // TFLite refuses such a model too.
+        throw no_int8_form("the scale of a sum is far finer than those of its terms");
+    }
     return result;
 }
 
