@@ -1,6 +1,8 @@
 // Each activation's interval and lines against its computed results, and its stated shape against libm.
 #include "trials.hpp"
 
+#include <ctnn/imported.hpp>
+
 #include <cmath>
 
 using namespace ctnn;
@@ -23,8 +25,8 @@ void check_relaxation(double slope = 0) {
             const auto on = [&](const math::line& line) {
                 return (line.slope * static_cast<long double>(x)) + line.offset;
             };
-            escapes += y < found.value.lower || y > found.value.upper || y < on(found.lines.below) ||
-                       y > on(found.lines.above);
+            escapes += found.value.is_bounded() && !(y >= found.value.lower && y <= found.value.upper &&
+                                                     y >= on(found.lines.below) && y <= on(found.lines.above));
         }
     }
     CAPTURE(__PRETTY_FUNCTION__);
@@ -78,6 +80,12 @@ TEST_CASE("curves have the shape that they state, and lie between their lines") 
         [](long double z) { return z * logistic(1.5957691216057307118L * (z + (0.044715L * z * z * z))); });
     check_curve<silu>([](long double z) { return z * logistic(z); });
     check_curve<softplus>([](long double z) { return std::log1p(std::exp(z)); });
+}
+
+TEMPLATE_TEST_CASE("functions with a curvature for each range lie between their lines", "", sin_, cos_, exp_, log_,
+                   sqrt_, reciprocal) {
+    check_relaxation<TestType, float>();
+    check_relaxation<TestType, double>(0.4);
 }
 
 TEST_CASE("tanh never passes 1, on any float near where it saturates") {

@@ -204,6 +204,9 @@ private:
         }
         const auto [winner, loser] = rivals(work, tree.nodes[n]);
         const block& one = work.net.block_at[work.net.block_of[winner]];
+        if (work.is_skipped(one.logit) || work.is_skipped(work.net.block_at[work.net.block_of[loser]].logit)) {
+            return math::range::everything();
+        }
         return is_top_[n] != 0 ? math::range::of(one.lead_of_top)
                                : one.order_margin(work.value[winner], work.value[loser]);
     }

@@ -115,6 +115,12 @@ public:
         state = this->constraint.fit(this->value, wired.inputs, this->own_rounding) ? state : bounds_state::empty;
     }
 
+    /// Whether nothing is known of a neuron, since a rule stood in for it.
+    [[nodiscard]] constexpr bool is_skipped(neuron_id i) const {
+        const std::uint32_t index = this->net.block_of[i];
+        return this->route_of[index] == route::level && this->live_end[index] == this->net.block_at[index].first;
+    }
+
     /// Leans the neurons as a larger region left them.
     constexpr void set_leans(const double* leans) {
         for (std::size_t b = 0; b < this->net.blocks; ++b) {
