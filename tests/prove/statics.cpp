@@ -106,3 +106,20 @@ TEST_CASE("a proof takes the same course in the compiler and at run time") {
     CHECK(answer.regions == staged.regions);
     CHECK(answer.operations == staged.operations);
 }
+
+namespace {
+
+constexpr auto wide = network<input<10>, dense<10, relu>, dense<1>>::random(1);
+constexpr auto near_its_top = for_all(box_around(std::array<float, 10>{}, 1), out<0> < 4.3);
+
+} // namespace
+
+TEST_CASE("so does one that splits neurons") {
+    constexpr auto staged =
+        meta::staged_result<meta::named_plan<detail::proving_kind, detail::posed<wide, near_its_top>>,
+                            meta::template_stages>::value;
+    auto copy = wide;
+    const auto answer = prove(copy, near_its_top);
+    CHECK(answer.regions > 2);
+    CHECK(answer.operations == staged.operations);
+}
