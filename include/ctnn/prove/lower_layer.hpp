@@ -197,49 +197,41 @@ private:
         }
     }
 
+    static constexpr bool is_zero(T weight) { return math::is_within(weight, math::next_above(T(0))); }
+
+    static constexpr bool is_sparse(const auto& table) {
+        bool is_so = layer::matrix_inputs > 4 * few_terms;
+        for (std::size_t n = 0; is_so && n < outputs / (all_inputs / layer::matrix_inputs); ++n) {
+            for (std::size_t i = 0, count = 0; is_so && i < layer::matrix_inputs; ++i) {
+                is_so = is_zero(table.at[i].at[n]) || ++count <= few_terms;
+            }
+        }
+        return is_so;
+    }
+
+    /// The row after the last input holds the biases.
     static constexpr void lower_matrix(builder& circuit, const auto& table, neuron_id* y, const neuron_id* x) {
         constexpr std::size_t inputs = layer::matrix_inputs;
         constexpr std::size_t width = outputs / (all_inputs / inputs);
-        lower_weights<activation>(circuit, {inputs, width, all_inputs / inputs}, y, x,
-                                  [&](std::size_t i, std::size_t n) -> double { return table.at[i].at[n]; });
-    }
-
-    struct matrix_shape {
-        std::size_t inputs, width, uses;
-    };
-
-    /// The row after the last input holds the biases.
-    template <class Activation>
-    static constexpr void lower_weights(builder& circuit, const matrix_shape& shape, neuron_id* y, const neuron_id* x,
-                                        const auto& weight) {
-        const auto [inputs, width, uses] = shape;
-        const auto is_zero = [&weight](std::size_t i, std::size_t n) {
-            return math::is_within(weight(i, n), math::next_above(0.0));
-        };
-        bool is_sparse = inputs > 4 * few_terms;
-        for (std::size_t n = 0; is_sparse && n < width; ++n) {
-            for (std::size_t i = 0, count = 0; is_sparse && i < inputs; ++i) {
-                is_sparse = is_zero(i, n) || ++count <= few_terms;
-            }
-        }
-        if (is_sparse) { // Adding a zero rounds nothing.
-            for (std::size_t k = 0; k < uses * width; ++k) {
+        if (is_sparse(table)) { // Adding a zero rounds nothing.
+            for (std::size_t k = 0; k < outputs; ++k) {
                 for (std::size_t i = 0; i < inputs; ++i) {
-                    if (!is_zero(i, k % width)) {
-                        circuit.add(x[(k / width * inputs) + i], weight(i, k % width));
+                    if (const T weight = table.at[i].at[k % width]; !is_zero(weight)) {
+                        circuit.add(x[(k / width * inputs) + i], weight);
                     }
                 }
-                y[k] = circuit.template sum<Activation>({}, weight(inputs, k % width), {few_terms + 1});
+                y[k] = circuit.template sum<activation>({}, table.at[inputs].at[k % width], {few_terms + 1});
             }
             return;
         }
-        const auto stored = circuit.matrix(inputs, width, weight);
-        for (std::size_t use = 0; use < uses; ++use, x += inputs) {
-            neuron_id next = circuit.template weighted_sums<Activation>(
-                stored, [x](std::size_t i) { return x[i]; }, [&](std::size_t n) { return weight(shape.inputs, n); },
+        const auto stored =
+            circuit.matrix(inputs, width, [&](std::size_t i, std::size_t n) -> double { return table.at[i].at[n]; });
+        for (std::size_t first = 0; first < outputs; first += width, x += inputs) {
+            neuron_id next = circuit.template weighted_sums<activation>(
+                stored, [x](std::size_t i) { return x[i]; }, [&](std::size_t n) { return table.at[inputs].at[n]; },
                 {math::affine_roundings(inputs)});
             for (std::size_t n = 0; n < width; ++n) {
-                *y++ = next++;
+                y[first + n] = next++;
             }
         }
     }
