@@ -7,6 +7,7 @@
 #include <ctnn/layers/layer.hpp>
 #include <ctnn/layers/window.hpp>
 #include <ctnn/meta/target.hpp>
+#include <ctnn/quantize/origin.hpp>
 
 #include <cmath>
 #include <concepts>
@@ -96,6 +97,13 @@ inline std::string spell(const sliding& window) {
            detail::joined({field("size", window.size), field("stride", window.stride), field("padding", window.padding),
                            field("padding_after", window.padding_after), field("dilation", window.dilation),
                            window.same ? ".same = true" : "", window.ceil ? ".ceil = true" : ""}) +
+           '}';
+}
+
+inline std::string spell(const int8_origin& origin) {
+    return "ctnn::int8_origin{" +
+           detail::joined({spell(origin.inputs), spell(origin.outputs), spell(origin.dense_per_tensor),
+                           spell(origin.large_ratios)}) +
            '}';
 }
 
