@@ -3,8 +3,8 @@
 #pragma once
 
 #include <ctnn/meta/sentence.hpp>
-#include <ctnn/train/standard_loss.hpp>
 #include <ctnn/network/sample.hpp>
+#include <ctnn/train/standard_loss.hpp>
 
 #include <cstddef>
 #include <span>

@@ -1,5 +1,6 @@
 // How well a network predicts numbers: its root-mean-square error, and the share of the variance that it explains.
-// Technique: the targets' variance is updated row by row (Welford, 1962), so one pass serves, and a job can pause in it.
+// Technique: the targets' variance is updated row by row (Welford, 1962), so one pass serves, and a job can pause in
+// it.
 #pragma once
 
 #include <ctnn/math/logarithm.hpp>
@@ -24,7 +25,9 @@ struct regression_fit {
     bool is_finite = true;
 
     /// In the targets' units.
-    CTNN_PER_TARGET [[nodiscard]] constexpr double rmse(std::size_t output) const { return root_mean(squared_errors[output], 1); }
+    CTNN_PER_TARGET [[nodiscard]] constexpr double rmse(std::size_t output) const {
+        return root_mean(squared_errors[output], 1);
+    }
 
     /// Over all outputs.
     CTNN_PER_TARGET [[nodiscard]] constexpr double rmse() const {
@@ -108,7 +111,8 @@ struct regression_kind {
 } // namespace detail::inline CTNN_TARGET
 
 template <concepts::model Net, concepts::data Rows>
-CTNN_PER_TARGET [[nodiscard]] constexpr regression_fit<Net::output_size> regression_scores(const Net& net, const Rows& rows) {
+CTNN_PER_TARGET [[nodiscard]] constexpr regression_fit<Net::output_size> regression_scores(const Net& net,
+                                                                                           const Rows& rows) {
     static_assert(meta::accepted<detail::data_complaint<Net, Rows>>{});
     return detail::score(net, detail::samples_for<Net>(rows), detail::regression_tally<Net>{});
 }
@@ -120,7 +124,8 @@ inline constexpr auto regression_scored =
 
 } // namespace ctnn
 
-/// `CTNN_REGRESSION_SCORED(name, net, rows);` defines the scores `name`, for more rows than `regression_scored<>` allows.
+/// `CTNN_REGRESSION_SCORED(name, net, rows);` defines the scores `name`, for more rows than `regression_scored<>`
+/// allows.
 #define CTNN_REGRESSION_SCORED(name, ...)                                                                              \
     CTNN_DETAIL_STAGES(name##_ctnn_stages, ::ctnn::detail::regression_kind, __VA_ARGS__)                               \
     inline constexpr auto name =                                                                                       \

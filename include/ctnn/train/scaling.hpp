@@ -133,10 +133,10 @@ CTNN_PER_TARGET [[nodiscard]] constexpr auto standardized(const Net& net, const 
 /// the loss in standard scores, so one rate serves any units, and no output drowns the others.
 template <concepts::network Net, concepts::data Rows>
 CTNN_PER_TARGET [[nodiscard]] constexpr auto standardized_targets(const Net& net, const Rows& rows) {
-    static_assert(meta::accepted<detail::data_complaint<Net, Rows> |
-                                 meta::require(!Net::gives_probabilities,
-                                               "this network ends with a sigmoid or a softmax, so it cannot give a "
-                                               "target below the mean: end it with a plain dense layer")>{});
+    static_assert(meta::accepted < detail::data_complaint<Net, Rows> |
+                  meta::require(!Net::gives_probabilities,
+                                "this network ends with a sigmoid or a softmax, so it cannot give a "
+                                "target below the mean: end it with a plain dense layer") > {});
     using moments =
         detail::column_moments<typename Net::value_type, Net::output_size, &detail::sample_for<Net>::target>;
     const auto samples = detail::samples_for<Net>(rows);
@@ -149,7 +149,8 @@ CTNN_PER_TARGET [[nodiscard]] constexpr auto standardized_targets(const Net& net
 template <int Axis = -1, concepts::network Net, concepts::data Rows>
 CTNN_PER_TARGET [[nodiscard]] constexpr auto min_max_scaled(const Net& net, const Rows& rows) {
     static_assert(meta::accepted<detail::data_complaint<Net, Rows>>{});
-    using extremes = detail::column_extremes<typename Net::value_type, Net::input_size, &detail::sample_for<Net>::input>;
+    using extremes =
+        detail::column_extremes<typename Net::value_type, Net::input_size, &detail::sample_for<Net>::input>;
     const auto samples = detail::samples_for<Net>(rows);
     meta::require_short<detail::too_many_to_scale>(samples.size(), extremes::row_cost);
     const meta::boxed<extremes> found(samples);

@@ -30,8 +30,8 @@ public:
     }
 
     constexpr auto operator()(const values& y, const values& target, values& dy, T weight) const {
-        const auto value = loss_(math::mapped(score, y, mean_, deviation_), math::mapped(score, target, mean_, deviation_),
-                                 dy, weight);
+        const auto value = loss_(math::mapped(score, y, mean_, deviation_),
+                                 math::mapped(score, target, mean_, deviation_), dy, weight);
         math::map(dy, [](const auto& slope, const auto& deviation) { return slope / deviation; }, dy, deviation_);
         return value;
     }

@@ -44,9 +44,9 @@ class training_job {
 public:
     template <class Rows>
     constexpr training_job(const Net& start, const Rows& rows, const Recipe& recipe)
-        : recipe_(recipe), criterion_(loss_for(start, recipe.loss)), rows_(samples_for<Net>(training_rows(rows)).data()),
-          count_(samples_for<Net>(training_rows(rows)).size()), order_(count_), random_(recipe.seed), descent_(start),
-          result_{start} {
+        : recipe_(recipe), criterion_(loss_for(start, recipe.loss)),
+          rows_(samples_for<Net>(training_rows(rows)).data()), count_(samples_for<Net>(training_rows(rows)).size()),
+          order_(count_), random_(recipe.seed), descent_(start), result_{start} {
         if constexpr (is_split<Rows>) {
             validation_ = samples_for<Net>(rows.validation);
             validation_count_ = validation_.size();
