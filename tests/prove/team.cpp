@@ -40,3 +40,9 @@ TEST_CASE("threads share a proof") {
     CHECK(verify_step(header, "roomy", net, below(most + 1)) == 0);
     CHECK(std::filesystem::exists(header));
 }
+
+TEST_CASE("a verdict can name a pair with an int8 copy") {
+    using original = network<input<1>, dense<1>>;
+    CHECK_THAT((io::spelling<side_by_side<original, int8_network<original>>>::text()),
+               ContainsSubstring("ctnn::int8_origin{0, 0, false, false}>>"));
+}
