@@ -5,7 +5,8 @@ if(CTNN_SANITIZE)
     return()
 endif()
 
-add_library(static_tests OBJECT forms.cpp large.cpp layers.cpp long_steps.cpp macros.cpp one_neuron.cpp pitfalls.cpp)
+add_library(static_tests OBJECT forms.cpp free_names.cpp large.cpp layers.cpp long_steps.cpp macros.cpp one_neuron.cpp
+    pitfalls.cpp)
 target_link_libraries(static_tests PRIVATE ctnn::ctnn ctnn_warnings)
 
 # Those that also have something to compare at run time.

@@ -1,4 +1,4 @@
-// error: the claim is false: the input {0.25664693, 0.2788602} gives {0.9679739}
+// error: the claim is false: the input {0.23146397, 0.28560922} gives {0.8443448}
 #include <ctnn/ctnn.hpp>
 
 using namespace ctnn;

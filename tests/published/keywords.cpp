@@ -1,6 +1,6 @@
 // MLPerf Tiny's keyword model in float, quantised by a build step.
-#include "catch.hpp"
 #include "keywords.hpp"
+#include "catch.hpp"
 #include "keywords_in_int8.hpp"
 
 #include <ctnn/ctnn.hpp>

@@ -1,6 +1,6 @@
 // The Palmer penguins, with their words and their gaps, go to a classifier that the compiler trains.
-#include "catch.hpp"
 #include "penguins.hpp"
+#include "catch.hpp"
 
 #include <ctnn/ctnn.hpp>
 

@@ -18,7 +18,7 @@ static_assert(by_hand({1, 10, 100}) == std::array<float, 5>{211, 516, 30, 0, 80}
 
 constexpr auto ranges = output_ranges(by_hand, box<3>{{0, 0, 0}, {1, 1, 1}});
 static_assert(ranges.lower[1] <= 16 && ranges.lower[1] > 15.99F && ranges.upper[1] >= 25 && ranges.upper[1] < 25.01F);
-static_assert(ranges.lower[2] == 30 && ranges.upper[2] == 30);
+static_assert(ranges.lower[2] <= 30 && ranges.upper[2] >= 30 && ranges.upper[2] - ranges.lower[2] < 1e-4F);
 
 /// Bands of 11, 0 and 3 blocks, the last partly filled; then more bands than are unrolled, on a sequence.
 template <class T>

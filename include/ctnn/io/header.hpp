@@ -28,7 +28,8 @@ inline bool needs_only_the_core(std::string_view type) {
         " add add_constant average_pool basic_network clip constant conv dense divide divide_constant dropout"
         " elementwise elu flatten from frozen gelu gelu_tanh global_average_pool global_max_pool gru input"
         " input_scaling join join_along kept_blocks layer_norm leaky_relu linear log_softmax log_softmax_along lstm"
-        " lstm_with_cells max_pool multiply multiply_constant named output_scaling pad pick prelu relu reshape reversed rnn"
+        " lstm_with_cells max_pool multiply multiply_constant named output_scaling pad pick prelu relu reshape "
+        "reversed rnn"
         " scale_shift shared_prelu sigmoid silu slice sliding softmax softmax_along softplus sparse starting_from"
         " subtract subtract_constant tanh_ tied to_end transpose ";
     constexpr std::string_view scope = "ctnn::";

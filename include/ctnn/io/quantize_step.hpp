@@ -33,7 +33,8 @@ struct quantization_loss {
     template <class T, std::size_t Size>
     void include(const std::array<T, Size>& wanted, const std::array<T, Size>& got) {
         ++rows;
-        same_class += std::ranges::max_element(wanted) - wanted.begin() == std::ranges::max_element(got) - got.begin() ? 1U : 0U;
+        same_class +=
+            std::ranges::max_element(wanted) - wanted.begin() == std::ranges::max_element(got) - got.begin() ? 1U : 0U;
         for (std::size_t i = 0; i < Size; ++i) {
             const double error = std::abs(double{wanted[i]} - double{got[i]});
             total_error += error / Size;
@@ -93,7 +94,8 @@ int quantize_step(const char* path, const char* name, const Net& original, const
     while (!(numbers >> std::ws).eof()) {
         for (auto& input : rows.emplace_back().input) {
             if (!(numbers >> input)) {
-                std::fprintf(stderr, "%s: error: row %zu of CALIBRATION has a number out of range\n", name, rows.size());
+                std::fprintf(stderr, "%s: error: row %zu of CALIBRATION has a number out of range\n", name,
+                             rows.size());
                 return 1;
             }
         }

@@ -6,22 +6,12 @@
 
 #include <ctnn/layers/activations.hpp>
 #include <ctnn/layers/bounds.hpp>
-#include <ctnn/math/exponential.hpp>
+#include <ctnn/layers/elementary.hpp>
 #include <ctnn/math/function.hpp>
 #include <ctnn/math/lanes.hpp>
-#include <ctnn/math/logarithm.hpp>
 #include <ctnn/math/normal.hpp>
 
 namespace ctnn {
-namespace detail::inline CTNN_TARGET {
-
-/// For a function that never falls. It allows nothing for rounding.
-template <class T>
-constexpr math::interval<T> between_ends(const auto& formula, const math::interval<T>& z) {
-    return {math::on_scalars(formula, z.lower), math::on_scalars(formula, z.upper)};
-}
-
-} // namespace detail::inline CTNN_TARGET
 
 /// z Factor + Offset
 template <double Factor, double Offset = 0.0>
@@ -47,72 +37,23 @@ struct abs_ {
     using built_in = abs_;
 };
 
-struct squared {
-    static constexpr auto forward = [](const auto& z) { return z * z; };
-    static constexpr auto backward = [](const auto& dy, const auto& z) { return dy * (z + z); };
-    static constexpr math::curve bounds{.curvature = 2, .least = 0, .error_floor = 0};
+struct squared : detail::squared_function {
     using built_in = squared;
 };
 
-struct reciprocal {
-    static constexpr auto forward = [](const auto& z) { return 1 / z; };
-    static constexpr auto backward_from_output = [](const auto& dy, const auto& y) { return -(dy * y * y); };
-
-    template <class T>
-    static constexpr math::interval<T> bounds(const math::interval<T>& z) {
-        return T(1) / z;
-    }
-    static constexpr math::curve curve_on(const math::range& z) {
-        const double nearest = math::smaller(math::absolute(z.lower), math::absolute(z.upper));
-        return {.curvature = nearest > 0x1p-30 ? 2.001 / nearest / nearest / nearest : math::too_curved,
-                .error_floor = 0};
-    }
+struct reciprocal : detail::reciprocal_function {
     using built_in = reciprocal;
 };
 
-struct sqrt_ {
-    static constexpr auto forward = math::sqrt;
-    static constexpr auto backward_from_output = [](const auto& dy, const auto& y) { return dy / (y + y); };
-
-    template <class T>
-    static constexpr math::interval<T> bounds(const math::interval<T>& z) {
-        return math::sqrt_of(z);
-    }
-    static constexpr math::curve curve_on(const math::range& z) {
-        return {.curvature = z.lower > 0x1p-60 ? 0.251 / z.lower / math::sqrt(z.lower) : math::too_curved,
-                .rising = true,
-                .error_floor = 0};
-    }
+struct sqrt_ : detail::sqrt_function {
     using built_in = sqrt_;
 };
 
-struct exp_ {
-    static constexpr auto forward = math::exp;
-    static constexpr auto backward_from_output = math::product;
-
-    template <class T>
-    static constexpr math::interval<T> bounds(const math::interval<T>& z) {
-        const auto y = detail::between_ends(forward, z).widened(16 * math::precision<T>::epsilon);
-        return y.is_bounded() ? math::interval<T>(math::larger(y.lower, 0), y.upper) : y;
-    }
-    static constexpr math::curve curve_on(const math::range& z) {
-        return {.curvature = 1.001 * math::exp(math::larger(z.upper, -80)), .rising = true, .error_floor = 0};
-    }
+struct exp_ : detail::exp_function {
     using built_in = exp_;
 };
 
-struct log_ {
-    static constexpr auto forward = math::log;
-    static constexpr auto backward = [](const auto& dy, const auto& z) { return dy / z; };
-
-    template <class T>
-    static constexpr math::interval<T> bounds(const math::interval<T>& z) {
-        constexpr double error = 16 * math::precision<T>::epsilon;
-        return z.lower > 0 ? detail::between_ends(forward, z).widened(error, error) : math::interval<T>::anything();
-    }
-    static constexpr math::curve curve_on(const math::range& z) {
-        return {.curvature = z.lower > 0x1p-45 ? 1.001 / z.lower / z.lower : math::too_curved, .rising = true};
-    }
+struct log_ : detail::log_function {
     using built_in = log_;
 };
 

@@ -4,7 +4,7 @@
 #pragma once
 
 #include <ctnn/layers/bounds.hpp>
-#include <ctnn/layers/functions.hpp>
+#include <ctnn/layers/elementary.hpp>
 #include <ctnn/layers/linewise.hpp>
 #include <ctnn/layers/scale_shift.hpp>
 #include <ctnn/math/logarithm.hpp>
@@ -79,8 +79,8 @@ struct layer_norm_line {
         }
         const neuron_id variance = listed_total(
             circuit, length, length, [&](std::size_t i) { return first_square + static_cast<neuron_id>(i); });
-        const neuron_id inverse = circuit.template apply<reciprocal>(
-            circuit.template sum<sqrt_>({{variance, 1}}, static_cast<T>(Epsilon), {.roundings = 1}));
+        const neuron_id inverse = circuit.template apply<detail::reciprocal_function>(
+            circuit.template sum<detail::sqrt_function>({{variance, 1}}, static_cast<T>(Epsilon), {.roundings = 1}));
         for (std::size_t i = 0; i < length; ++i) {
             y(i) =
                 circuit.sum({{circuit.product(y(i), inverse), table.at[0].at[i]}}, table.at[1].at[i], {.roundings = 2});

@@ -3,8 +3,8 @@
 #pragma once
 
 #include <ctnn/layers/bounds.hpp>
+#include <ctnn/layers/elementary.hpp>
 #include <ctnn/layers/forms.hpp>
-#include <ctnn/layers/functions.hpp>
 #include <ctnn/layers/linewise.hpp>
 #include <ctnn/math/softmax.hpp>
 #include <ctnn/math/softmax_bounds.hpp>
@@ -21,12 +21,12 @@ template <class Activation, class Circuit>
 constexpr void list_log_softmax(Circuit& circuit, std::size_t length, const auto& y, const auto& x) {
     const neuron_id mean = listed_total(circuit, length, length, x);
     for (std::size_t i = 0; i < length; ++i) {
-        y(i) = circuit.template sum<exp_>({{x(i), 1}, {mean, -1}});
+        y(i) = circuit.template sum<exp_function>({{x(i), 1}, {mean, -1}});
     }
     for (std::size_t i = 0; i < length; ++i) {
         circuit.add(y(i), 1);
     }
-    const neuron_id log_total = circuit.template sum<log_>({});
+    const neuron_id log_total = circuit.template sum<log_function>({});
     const double noise = 8 * math::precision<typename Circuit::value_type>::epsilon * static_cast<double>(length + 16);
     for (std::size_t i = 0; i < length; ++i) {
         y(i) = circuit.template sum<Activation>({{x(i), 1}, {mean, -1}, {log_total, -1}}, 0,
@@ -38,7 +38,7 @@ struct softmax_line {
     static constexpr circuit_size operations(std::size_t length) { return circuit_size::sums((2 * length) + 2, 4); }
 
     static constexpr void list(const auto& /*table*/, auto& circuit, std::size_t length, const auto& y, const auto& x) {
-        list_log_softmax<exp_>(circuit, length, y, x);
+        list_log_softmax<exp_function>(circuit, length, y, x);
     }
 
     static constexpr void forward(const auto& /*table*/, auto& y, const auto& x) {

@@ -18,12 +18,12 @@ namespace detail::inline CTNN_TARGET {
 struct named_cell {
     const char* column;
     double number = 0;
-    const char* word = nullptr;
+    const char* text = nullptr;
 
     template <class Number>
         requires std::is_arithmetic_v<Number>
     constexpr named_cell(const char* name, Number value) : column(name), number(static_cast<double>(value)) {}
-    constexpr named_cell(const char* name, const char* value) : column(name), word(value) {}
+    constexpr named_cell(const char* name, const char* value) : column(name), text(value) {}
 };
 
 /// What follows `start` in `text`, or null if it does not begin so. The case of ASCII letters makes no difference.
@@ -67,10 +67,10 @@ struct data_set {
             std::size_t matches = 0;
             for (std::size_t i = 0; i < Inputs; ++i) {
                 const char* rest = detail::after(features[i], cell.column);
-                if (rest != nullptr && *rest == (cell.word == nullptr ? '\0' : '=')) {
-                    rest = cell.word == nullptr ? rest : detail::after(rest + 1, cell.word);
+                if (rest != nullptr && *rest == (cell.text == nullptr ? '\0' : '=')) {
+                    rest = cell.text == nullptr ? rest : detail::after(rest + 1, cell.text);
                     const bool is_match = rest != nullptr && *rest == '\0';
-                    numbers[i] = static_cast<T>(cell.word == nullptr ? cell.number : (is_match ? 1 : 0));
+                    numbers[i] = static_cast<T>(cell.text == nullptr ? cell.number : (is_match ? 1 : 0));
                     matches += is_match ? 1 : 0;
                     ++times_given[i];
                 }

@@ -5,8 +5,8 @@
 
 #include <ctnn/layers/activations.hpp>
 #include <ctnn/layers/bounds.hpp>
+#include <ctnn/layers/elementary.hpp>
 #include <ctnn/layers/forms.hpp>
-#include <ctnn/layers/functions.hpp>
 #include <ctnn/prove/circuit.hpp>
 #include <ctnn/prove/relaxation.hpp>
 
@@ -94,7 +94,7 @@ public:
 
     [[gnu::noinline]] constexpr neuron_id product(neuron_id a, neuron_id b, std::size_t roundings = 1) {
         if (a == b && roundings == 1) {
-            return apply<squared>(a);
+            return apply<squared_function>(a);
         }
         add(a, 0);
         add(b, 0);
@@ -104,7 +104,7 @@ public:
     }
 
     /// It differs from a × (1 / b) by three roundings at most. It takes two neurons.
-    constexpr neuron_id quotient(neuron_id a, neuron_id b) { return product(a, apply<reciprocal>(b), 3); }
+    constexpr neuron_id quotient(neuron_id a, neuron_id b) { return product(a, apply<reciprocal_function>(b), 3); }
 
     /// The larger is a + relu(b - a), and the smaller a - relu(a - b), in real numbers. It takes two neurons.
     constexpr neuron_id extreme(bool larger, neuron_id a, neuron_id b) {

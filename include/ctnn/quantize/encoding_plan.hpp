@@ -33,8 +33,9 @@ struct layer_facts {
 
     template <class Layer>
     static constexpr layer_facts of() {
-        return {Layer::takes,          Layer::mixes,         Layer::pads,
-                Layer::keeps_encoding, Layer::writes_planes, Layer::rectifies, Layer::scaled_channels, Layer::output_channels};
+        return {Layer::takes,           Layer::mixes,          Layer::pads,
+                Layer::keeps_encoding,  Layer::writes_planes,  Layer::rectifies,
+                Layer::scaled_channels, Layer::output_channels};
     }
 };
 
@@ -45,7 +46,7 @@ template <class Graph, class... Nodes>
 struct encoding_plan<Graph, hana::basic_tuple<Nodes...>> {
     static constexpr std::size_t tensors = Graph::depth + 1;
 
-    bool per_channel[tensors]{}; ///< Its layer is the variant `per_channel`.
+    bool per_channel[tensors]{};    ///< Its layer is the variant `per_channel`.
     bool before_scaling[tensors]{}; ///< It is so for the sake of its readers, and not of the outputs.
     bool holds_zero[tensors]{};
     bool rectified[tensors]{}; ///< Nothing that it holds below zero can reach the output.

@@ -379,7 +379,7 @@ struct layer_operations<integer_softmax<T, Size, Length, Stride>, Size> {
             for (std::size_t i = 0; i < Length; ++i) {
                 logit = on.circuit.sum({{x[layer.first_of(line) + (i * Stride)], rate}});
             }
-            detail::list_log_softmax<exp_>(on.circuit, Length, in_line, [logit](std::size_t i) {
+            detail::list_log_softmax<exp_function>(on.circuit, Length, in_line, [logit](std::size_t i) {
                 return logit - static_cast<neuron_id>(Length - 1 - i);
             });
             for (std::size_t i = 0; i < Length; ++i) {

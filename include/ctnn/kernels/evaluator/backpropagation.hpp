@@ -19,6 +19,15 @@
 
 namespace ctnn::kernels::inline CTNN_TARGET::evaluator {
 
+template <class Layer>
+inline constexpr auto way_back = [] {
+    if constexpr (Layer::needs_sums) {
+        return Layer::activation::backward;
+    } else {
+        return Layer::activation::backward_from_output;
+    }
+}();
+
 /// One `Layer`, whose `lane_table` lies in the base `Slot` of the weights. `Next` is the step after it, or the loss.
 template <class Layer, class Slot, bool WantsDx, class Next, class Table = decltype(Slot::value),
           class = std::make_index_sequence<Table::rows - 1>, class = std::make_index_sequence<Table::columns>,
@@ -65,14 +74,14 @@ struct dense_step<Layer, Slot, WantsDx, Next, Table, std::index_sequence<I...>, 
             return gradient{};
         }
 
-        const row delta = way_back(dy, Layer::needs_sums ? z : y);
+        const row delta = way_back<Layer>(dy, Layer::needs_sums ? z : y);
         const gradient dx = WantsDx ? input_gradient(table, delta) : gradient{};
 #ifdef __clang__
         add_multiples<0, inputs>(static_cast<Slot&>(sums).value.at, x.at, delta, std::index_sequence<I...>{});
 #else
-        Table near = static_cast<Slot&>(sums).value;
-        add_multiples<0, inputs>(near.at, x.at, delta, std::index_sequence<I...>{});
-        static_cast<Slot&>(sums).value = near;
+        Table local = static_cast<Slot&>(sums).value;
+        add_multiples<0, inputs>(local.at, x.at, delta, std::index_sequence<I...>{});
+        static_cast<Slot&>(sums).value = local;
 #endif
         return dx;
     }
@@ -100,14 +109,6 @@ struct dense_step<Layer, Slot, WantsDx, Next, Table, std::index_sequence<I...>, 
     }
 
 private:
-    static constexpr auto way_back = [] {
-        if constexpr (Layer::needs_sums) {
-            return Layer::activation::backward;
-        } else {
-            return Layer::activation::backward_from_output;
-        }
-    }();
-
     static constexpr gradient input_gradient(nearby<Table> table, auto delta) {
         if constexpr (!WantsDx) {
             return false;

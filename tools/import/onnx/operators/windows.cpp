@@ -123,16 +123,20 @@ value slid(draft& net, layer unit, const value& x, const sliding& window, std::i
 }
 
 // Takes the zeros that pad layers have put round a sample off it again, for its window to add. Gives their lengths.
-integers strip_padding(const call& op, value& sample) {
+// Zeros past the window's reach are there for later layers, and stay a pad, since a stream keeps those.
+integers strip_padding(const call& op, const integers& size, value& sample) {
     const std::size_t axes = sample.rank() - 1;
     integers pads(2 * axes, 0);
+    const integers own = checked_lengths(op, "pads", pads, 0);
+    const integers dilations = checked_lengths(op, "dilations", integers(axes, 1), 1);
     while (sample.layer && op.text("auto_pad", "NOTSET") == "NOTSET") {
         const layer& pad = op.net.layers[*sample.layer];
         if (pad.kind != "pad" || pad.output != sample.dims || !pad.reals.empty() || pad.whole[0] == 0) {
             break;
         }
         const auto axis = static_cast<std::size_t>(pad.whole[0] - 1);
-        if (pads[axis] + pads[axes + axis] + pad.whole[1] + pad.whole[2] > most_window) {
+        if (pads[axis] + pads[axes + axis] + pad.whole[1] + pad.whole[2] > most_window ||
+            own[axis] + pads[axis] + pad.whole[1] > (size[axis] - 1) * dilations[axis]) {
             break;
         }
         pads[axis] += pad.whole[1];
@@ -169,7 +173,7 @@ results convolution(const call& op) {
     std::vector<value> samples;
     for (std::int64_t i = 0; i < x.dims[0]; ++i) {
         value sample = reshaped(sliced(op.net, x, 0, i), {x.dims.begin() + 1, x.dims.end()});
-        const sliding window = window_of(op, size, false, strip_padding(op, sample));
+        const sliding window = window_of(op, size, false, strip_padding(op, size, sample));
         value y = slid(op.net, unit, sample, window, filters);
         if (op.has(2)) {
             y = combined(op.net, "add", y, reshaped(op.tensor(2), with(shape(y.rank(), 1), 0, filters)));
