@@ -17,5 +17,7 @@ ctnn_import(import_tests awkward.csv NAME awkward_double PREDICT 3 id IGNORE lab
 add_test(NAME import COMMAND import_tests)
 add_test(NAME import.command_line
     COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/command_line.sh" $<TARGET_FILE:ctnn-import> "${CMAKE_CURRENT_BINARY_DIR}/cli")
+add_test(NAME import.c_library COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/c_library.sh" $<TARGET_FILE:ctnn-import>
+    "${CMAKE_CURRENT_BINARY_DIR}/c_library" "${CMAKE_CXX_COMPILER}" "${CTNN_BOOST_INCLUDE_DIR}")
 
 add_subdirectory(../onnx "${PROJECT_BINARY_DIR}/tests/onnx")

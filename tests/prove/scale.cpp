@@ -1,6 +1,8 @@
 // Searches that are deep, wide or hard: many cuts, many boxes, and counterexamples that only a gradient finds.
 #include "trials.hpp"
 
+#include <ctnn/layers/functions.hpp>
+
 #include <memory>
 
 using namespace ctnn;
