@@ -47,6 +47,15 @@ TEST_CASE("a network with scaled targets has every feature") {
     agreement::is_close(simplified<net>, net, 1e-5F);
 }
 
+TEST_CASE("an embedding has every feature, or is refused by name") {
+    auto net = network<input<6>, embedding<3, 4>, dense<2>>::random(1);
+    CHECK(agreement::trains(net));
+    agreement::batches(net);
+    agreement::streams(net);
+    agreement::quantizes(net);
+    CHECK(agreement::proves(net));
+}
+
 TEST_CASE("a written header gives the same type and the same bits") {
     drawn::for_each([]<std::size_t N>() { CHECK((std::get<N>(written) == drawn::net<N>)); });
     CHECK((written_0_int8 == drawn::in_int8<0>() && written_1_int8 == drawn::in_int8<1>()));
