@@ -2,6 +2,7 @@
 // Technique: a softmax keeps the order of its inputs, so `order_margin` lets the prover compare logits instead.
 #pragma once
 
+#include <ctnn/layers/activations.hpp>
 #include <ctnn/layers/bounds.hpp>
 #include <ctnn/layers/elementary.hpp>
 #include <ctnn/layers/forms.hpp>

@@ -77,11 +77,7 @@ inline constexpr std::size_t register_count = 16;
 /// How many there are on the target whose registers have `bytes`.
 constexpr std::size_t registers_with(std::size_t bytes) { return chooses_target && bytes == 64 ? 32 : register_count; }
 
-#ifdef __OPTIMIZE_SIZE__
-inline constexpr bool prefers_small_code = true;
-#else
-inline constexpr bool prefers_small_code = false;
-#endif
+inline constexpr bool prefers_small_code = CTNN_DETAIL_SMALL_CODE;
 
 namespace detail {
 

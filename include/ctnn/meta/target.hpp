@@ -89,9 +89,12 @@
 #define CTNN_DETAIL_CHOOSES_TARGET false
 #endif
 
-#ifdef __OPTIMIZE_SIZE__
+// Without the optimiser, an unrolled loop costs a microcontroller stack for each of its turns.
+#if defined(__OPTIMIZE_SIZE__) || (!defined(__OPTIMIZE__) && !defined(__SSE2__) && !defined(__aarch64__))
+#define CTNN_DETAIL_SMALL_CODE true
 #define CTNN_DETAIL_SIZE _small
 #else
+#define CTNN_DETAIL_SMALL_CODE false
 #define CTNN_DETAIL_SIZE
 #endif
 
