@@ -36,7 +36,9 @@ public:
 
 private:
     static double now() {
-#if CTNN_DETAIL_HAS_CLOCK
+#if CTNN_DETAIL_HAS_CLOCK && defined(_WIN32) // MinGW lacks timespec_get, and Windows's clock() tells elapsed time.
+        return static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
+#elif CTNN_DETAIL_HAS_CLOCK
         std::timespec read{};
         static_cast<void>(std::timespec_get(&read, TIME_UTC));
         return static_cast<double>(read.tv_sec) + (1e-9 * static_cast<double>(read.tv_nsec));
