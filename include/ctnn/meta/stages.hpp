@@ -136,7 +136,7 @@ struct stage_mark {};
     CTNN_DETAIL_1(0##a##0) CTNN_DETAIL_1(0##a##1) CTNN_DETAIL_1(0##a##2) CTNN_DETAIL_1(0##a##3) \
     CTNN_DETAIL_1(0##a##4) CTNN_DETAIL_1(0##a##5) CTNN_DETAIL_1(0##a##6) CTNN_DETAIL_1(0##a##7)
 #define CTNN_DETAIL_1(octal) \
-    inline void collect( \
+    [[maybe_unused]] inline void collect( \
         ::ctnn::meta::stage_mark<(octal)> /*mark*/, \
         ::ctnn::meta::stage_mark<::ctnn::meta::last_stage<plan, ::ctnn::meta::declared_stages, (octal)>> /*reached*/) {}
 // clang-format on
