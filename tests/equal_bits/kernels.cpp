@@ -170,7 +170,9 @@ void check_picked_rows() {
 struct in_parts {
     template <class V>
     [[gnu::noinline]] static constexpr auto is_small(const V& z) {
-        return (z > -1) & (z <= 2);
+        const auto is_above = z > -1;
+        const auto is_below = z <= 2;
+        return is_above & is_below;
     }
     template <class V>
     [[gnu::noinline]] static constexpr auto leading_bits(const V& z) {

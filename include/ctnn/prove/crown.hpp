@@ -98,9 +98,12 @@ struct crown : neuron_bounds<T> {
             }
             return;
         }
-        for (std::size_t v = visit_count; v-- > 0 && this->net.block_at[visited[v]].kind == block_kind::inputs;) {
-            for (neuron_id i = this->net.block_at[visited[v]].first, end = this->net.block_at[visited[v]].end; i < end;
-                 ++i) {
+        for (std::size_t v = visit_count; v-- > 0;) {
+            const auto& block = this->net.block_at[visited[v]];
+            if (block.kind != block_kind::inputs) {
+                return;
+            }
+            for (neuron_id i = block.first, end = block.end; i < end; ++i) {
                 visit(i);
             }
         }

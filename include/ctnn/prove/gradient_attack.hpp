@@ -125,7 +125,7 @@ private:
             slope_[i] = touching.slope;
             value[i] = held(touching.at(z));
         }
-        effort += (one.end - one.first) * (one.curved ? 600U : 30U);
+        effort += std::uint64_t{one.end - one.first} * (one.curved ? 600U : 30U);
     }
 
     constexpr void run_back(const circuit<T>& net, const block& one) {
@@ -148,7 +148,7 @@ private:
                                          ? math::times(picks_[0].factor, value[sources[1 - k]])
                                          : math::times(picks_[0].factor, net.factors[one.first_source + k]);
         }
-        effort += 10 * one.source_count;
+        effort += std::uint64_t{10} * one.source_count;
     }
 
     double* slope_{};

@@ -126,11 +126,11 @@ struct neuron_bounds {
         lean[i] = chosen;
         if (one.capped && one.kind != block_kind::product) {
             const double error = math::times(0x1p-50, sum[i].magnitude());
-            lines[2 * i] = folded({chosen, math::times(1 - chosen, value[i].lower) - error}, i, 1);
+            lines[2 * std::size_t{i}] = folded({chosen, math::times(1 - chosen, value[i].lower) - error}, i, 1);
             lines[(2 * i) + 1] = folded({chosen, math::times(1 - chosen, value[i].upper) + error}, i, -1);
         } else if (one.curved) {
             const math::line_pair found = net.relax(one, sum[i], chosen - 0.5).lines;
-            lines[2 * i] = folded(found.below, i, 1);
+            lines[2 * std::size_t{i}] = folded(found.below, i, 1);
             lines[(2 * i) + 1] = folded(found.above, i, -1);
             effort += 4000;
         } else if (const double hinge = net.hinge[i]; hinge != 1) {
@@ -156,7 +156,7 @@ struct neuron_bounds {
         const double hinge = net.hinge[i];
         const relaxation found = net.relax(one, sum[i], hinge);
         value[i] = found.value;
-        lines[2 * i] = folded(found.lines.below, i, 1);
+        lines[2 * std::size_t{i}] = folded(found.lines.below, i, 1);
         lines[(2 * i) + 1] = folded(found.lines.above, i, -1);
         const bool on_upper_arm = (hinge < 1 ? found.lines.below : found.lines.above).slope == 1;
         lean[i] = one.kind == block_kind::product || one.curved ? 0.5 : on_upper_arm ? 1 : 0;
@@ -168,7 +168,7 @@ struct neuron_bounds {
     constexpr bool level_off(neuron_id i) {
         value[i] = math::interval<T>(sum[i]);
         slack[i] = 0;
-        lines[2 * i] = folded({0, value[i].lower}, i, 1);
+        lines[2 * std::size_t{i}] = folded({0, value[i].lower}, i, 1);
         lines[(2 * i) + 1] = folded({0, value[i].upper}, i, -1);
         effort += 60;
         return value[i].is_bounded();

@@ -105,7 +105,7 @@ template <class Lanes, tile_shape Shape, std::size_t Step, std::size_t Stride, s
 /// Widens all channels at one place, and returns the end of what it wrote.
 template <class Conv>
 [[gnu::always_inline]] inline std::int16_t* widen(std::int16_t* to, const std::int8_t* x, bool is_inside,
-                                                  std::size_t place, std::int8_t padding) {
+                                                  std::size_t place, std::int16_t padding) {
     if (is_inside) [[likely]] {
         scalar_core::copy_bytes<Conv::channels, static_cast<std::ptrdiff_t>(Conv::window.plane)>(to, x + place);
     } else {
