@@ -47,10 +47,10 @@ using versatile = std::tuple<                                                   
     block<join<"input">, slice<1, 2, 6>>, inner<named<"h", dense<4, sigmoid>>, tied<"h", dense<4, sigmoid>>>,
     block<add_constant<4>, clip<-1, 1>>, block<take<1, 3, 1, 0, 2>, hard_swish>>;
 
-using float_only = std::tuple<                                                             //
-    block<gru<4>, reset_first_gru<3, clipped<sigmoid, 1.0>, softsign_>, peephole_lstm<2>>, //
-    block<lstm<3>, clipped_lstm<2, 0.5>, rnn<4>>, block<layer_norm<>, prelu<-1>>, block<softplus, log_softmax>,  //
-    inner<named<"x", sin_>, sigmoid, multiply<"x">, max_with<"input">>,                    //
+using float_only = std::tuple<                                                                                  //
+    block<gru<4>, reset_first_gru<3, clipped<sigmoid, 1.0>, softsign_>, peephole_lstm<2>>,                      //
+    block<lstm<3>, clipped_lstm<2, 0.5>, rnn<4>>, block<layer_norm<>, prelu<-1>>, block<softplus, log_softmax>, //
+    inner<named<"x", sin_>, sigmoid, multiply<"x">, max_with<"input">>,                                         //
     inner<named<"x", asinh_>, mean_along<1>, subtract<"x">, multiply_constant<4>>>;
 
 using whole_sequence = std::tuple<                                                              //

@@ -28,7 +28,8 @@ bool names_output(const formula& given) {
 // Multiplies out each "or" that chooses between limits. The others stay whole.
 void expand(const formula& given, std::vector<conjunction>& cases, std::size_t& work) {
     const auto spend = [&work](std::size_t more) {
-        if ((work += more) > most_expanded) {
+        work += more;
+        if (work > most_expanded) {
             throw refusal(
                 "the boxes have more than {} limits and conditions in all, which is the limit: split the file",
                 most_expanded);

@@ -102,6 +102,7 @@ std::string write_header(std::string_view text, std::string_view name, scalar_ty
         return fmt::format("{}{}", opening, write_table(boxes, name, scalar));
     }
     std::vector<std::string> claims;
+    claims.reserve(boxes.size());
     for (const unsafe_box& box : boxes) {
         claims.push_back(fmt::format("    ctnn::for_all(\n        ctnn::box<{}, {}>{{\n            .lower = {},\n      "
                                      "      .upper = {}}},\n        !({}))",
