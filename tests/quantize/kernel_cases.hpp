@@ -41,12 +41,14 @@ struct source {
     /// `typical(n)` near zero: they meet ties, and a sum that is wrong by little.
     template <class Rescaling>
     constexpr void fill(Rescaling& by, std::size_t count, const auto& typical) {
-        by.zero = between(-100, 100);
+        using exponent = decltype(by.zero);
+        by.zero = static_cast<exponent>(between(-100, 100));
         for (std::size_t n = 0; n < count; ++n) {
             const bool is_fine = between(0, 2) == 0;
             const std::size_t r = Rescaling::shares_ratio ? 0 : n;
             by.multipliers[r] = (1 << 30) + (is_fine ? 0 : between(0, (1 << 30) - 1));
-            by.exponents[r] = is_fine ? (Rescaling::has_large_ratios ? 1 : -1) : between(-12, -7);
+            by.exponents[r] =
+                static_cast<exponent>(is_fine ? (Rescaling::has_large_ratios ? 1 : -1) : between(-12, -7));
             by.biases[n] = between(-60, 60) - typical(n);
         }
     }
