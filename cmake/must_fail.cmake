@@ -48,6 +48,9 @@ execute_process(COMMAND "${COMPILER}" -std=c++${STANDARD} ${flags} "-I${INCLUDE}
 string(REPLACE "\\'" "'" output "${output}") # GCC escapes quotes in a template argument.
 string(REGEX REPLACE "\"}, [a-z:]*words<[0-9]+>{\"" " " output "${output}") # Clang 19 gets the sentence in pieces.
 string(REGEX MATCH "error: [^\n]*" first_error "${output}")
+if(expected MATCHES "^[a-z0-9_]+$") # The name of a function that is not constexpr, which Clang gives in a note.
+    set(first_error "${output}")
+endif()
 string(FIND "${first_error}" "${expected}" place)
 string(REGEX MATCHALL "\n" line_ends "${output}")
 list(LENGTH line_ends lines)
