@@ -42,6 +42,12 @@ constexpr Job advanced(Job job) {
 template <class Plan, std::size_t Stage>
 inline constexpr auto stage = advanced(stage<Plan, Stage - 1>);
 
+/// A job that points into itself while it works does so in its own constructor. To GCC, an object that has ever held
+/// the address of anything but a static variable is no constant.
+template <class Plan, std::size_t Stage>
+    requires(Stage != 0 && decltype(Plan::start())::advances_in_place)
+inline constexpr auto stage<Plan, Stage> = decltype(Plan::start())(stage<Plan, Stage - 1>, stage_budget);
+
 template <class Plan>
 inline constexpr auto stage<Plan, 0> = Plan::start();
 

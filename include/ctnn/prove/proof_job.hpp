@@ -31,6 +31,10 @@ public:
         }
     }
 
+    static constexpr bool advances_in_place = true;
+
+    constexpr proof_job(const proof_job& before, std::uint64_t budget) : proof_job(before) { advance(budget); }
+
     [[nodiscard]] constexpr bool done() const { return search_.done(); }
     [[nodiscard]] constexpr std::uint64_t effort() const { return 0; }
     [[nodiscard]] constexpr meta::sentence complaint() const { return done() ? result().reason : meta::sentence{}; }
@@ -52,18 +56,7 @@ public:
         return answer;
     }
 
-    constexpr void advance(std::uint64_t budget) {
-#ifndef __clang__ // To GCC, an object that has ever held the address of a local variable is no constant.
-        if constexpr (IsStaged) {
-            auto* const copy = new proof_job(*this);
-            copy->run(budget);
-            *this = *copy;
-            delete copy;
-            return;
-        }
-#endif
-        run(budget);
-    }
+    constexpr void advance(std::uint64_t budget) { run(budget); }
 
     /// For a team, whose members hand regions to each other.
     constexpr region_stack& waiting() {
