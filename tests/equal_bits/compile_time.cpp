@@ -28,6 +28,13 @@ constexpr bool chain_is_as_the_tape(std::size_t batch) {
 
 static_assert(chain_is_as_the_tape<network<input<11>, dense<9, gelu>, dense<1, elu<>>, dense<3, tanh_>>>(1));
 static_assert(chain_is_as_the_tape<basic_network<double, input<3>, dense<5>, relu, dense<10, silu>, dense<2>>>(1));
+
+/// It inherits SiLU's gate, which no longer describes it.
+struct doubled_silu : silu {
+    static constexpr auto forward = [](const auto& z) { return silu::forward(z) * 2; };
+    static constexpr auto backward = [](const auto& dy, const auto& z) { return silu::backward(dy, z) * 2; };
+};
+static_assert(chain_is_as_the_tape<network<input<2>, dense<3, doubled_silu>, dense<2, gelu_tanh>>>(1));
 static_assert(
     chain_is_as_the_tape<network<input<3>, named<"a", dense<3, tanh_>>, tied<"a", dense<3, tanh_>>>, huber>(2));
 

@@ -2,8 +2,9 @@
 // Technique: `requires` expressions find which members an activation has, so it needs no base class.
 //
 // An activation is a struct of formulas over lanes: `forward(z)`, and one way back. `backward_from_output(dy, y)` is
-// the cheaper, since y is at hand; `backward(dy, z)` has a dense layer compute its weighted sums z again.
-// For the prover it has `bounds`, which layers/bounds.hpp describes.
+// the cheaper, since y is at hand; `backward(dy, z)` has a dense layer compute its weighted sums z again. One of ctnn's
+// own that is z gate(z) also has `backward_from_gate`, so that training in the compiler computes the gate once. For the
+// prover it has `bounds`, which layers/bounds.hpp describes.
 #pragma once
 
 #include <ctnn/layers/forms.hpp>

@@ -83,10 +83,12 @@ struct elu {
 /// z Φ(z), with the exact normal distribution.
 struct gelu {
     static constexpr double gain = 2;
-    static constexpr auto forward = [](const auto& z) { return z * math::normal_cdf(z); };
-    static constexpr auto backward = [](const auto& dy, const auto& z) {
-        return dy * (math::normal_cdf(z) + z * math::normal_density(z));
+    static constexpr auto gate = math::normal_cdf;
+    static constexpr auto forward = [](const auto& z) { return z * gate(z); };
+    static constexpr auto backward_from_gate = []<class V>(const V& dy, const V& z, const V& open) {
+        return dy * (open + z * math::normal_density(z));
     };
+    static constexpr auto backward = [](const auto& dy, const auto& z) { return backward_from_gate(dy, z, gate(z)); };
     static constexpr math::curve bounds{.curvature = 0.8, .least = -0.171};
     using built_in = gelu;
 };
@@ -102,23 +104,24 @@ struct gelu_tanh {
         return math::sigmoid(held * (held * held * math::number<V, cubic> + math::number<V, factor>));
     };
     static constexpr auto forward = [](const auto& z) { return z * gate(z); };
-    static constexpr auto backward = []<class V>(const V& dy, const V& z) {
+    static constexpr auto backward_from_gate = []<class V>(const V& dy, const V& z, const V& open) {
         const V held = math::clamp<-30, 30>(z);
-        const V open = gate(z);
         return dy *
                (open + held * open * (1 - open) * (held * held * math::number<V, 3 * cubic> + math::number<V, factor>));
     };
+    static constexpr auto backward = [](const auto& dy, const auto& z) { return backward_from_gate(dy, z, gate(z)); };
     static constexpr math::curve bounds{.curvature = 0.8, .least = -0.171};
     using built_in = gelu_tanh;
 };
 
 struct silu {
     static constexpr double gain = 2;
-    static constexpr auto forward = [](const auto& z) { return z * math::sigmoid(z); };
-    static constexpr auto backward = []<class V>(const V& dy, const V& z) {
-        const V open = math::sigmoid(z);
+    static constexpr auto gate = math::sigmoid;
+    static constexpr auto forward = [](const auto& z) { return z * gate(z); };
+    static constexpr auto backward_from_gate = []<class V>(const V& dy, const V& z, const V& open) {
         return dy * open * (1 + z * (1 - open));
     };
+    static constexpr auto backward = [](const auto& dy, const auto& z) { return backward_from_gate(dy, z, gate(z)); };
     static constexpr math::curve bounds{.curvature = 0.5, .least = -0.279};
     using built_in = silu;
 };

@@ -12,18 +12,6 @@
 namespace ctnn::math::inline CTNN_TARGET {
 namespace detail {
 
-/// `number` for a formula that the evaluator runs often. GCC spreads a scalar over the lanes anew at every use.
-template <class V, auto Number>
-inline constexpr auto spread = [] {
-    if constexpr (!lanes<V>) {
-        return Number;
-    } else if constexpr (std::is_class_v<V>) {
-        return number<V, Number>;
-    } else {
-        return all<V, Number>();
-    }
-}();
-
 /// 2^n, for an integer n that has had `rounder` added.
 /// Not `V(bits)`: GCC 12 cannot evaluate that cast where the lanes of a long vector happen to rise in equal steps.
 template <lanes V>

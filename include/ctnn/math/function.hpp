@@ -4,6 +4,8 @@
 
 #include <ctnn/math/lanes.hpp>
 
+#include <type_traits>
+
 namespace ctnn::math::inline CTNN_TARGET::detail {
 
 /// Inherits the formula, so that a call on lanes reaches it with no call between.
@@ -16,6 +18,26 @@ struct function : Formula {
         return on_scalars(Formula{}, x);
     }
 };
+
+/// `number` for a formula that the evaluator runs often. GCC spreads a scalar over the lanes anew at every use.
+template <class V, auto Number>
+inline constexpr auto spread = [] {
+    if constexpr (!lanes<V>) {
+        return Number;
+    } else if constexpr (std::is_class_v<V>) {
+        return number<V, Number>;
+    } else {
+        return all<V, Number>();
+    }
+}();
+
+/// A polynomial by Horner's rule, highest power first.
+template <auto First, auto... More, lanes V>
+CTNN_DETAIL_FORMULA constexpr V polynomial(const V& x) {
+    V sum = spread<V, First>;
+    ((sum = sum * x + spread<V, More>), ...);
+    return sum;
+}
 
 /// The layout of an IEEE 754 number, and ln 2 in two parts: the first is short, so that its multiples are exact.
 template <scalar T>

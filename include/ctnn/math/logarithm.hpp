@@ -15,8 +15,8 @@ namespace detail {
 template <lanes V>
 CTNN_DETAIL_FORMULA constexpr V made_normal(const V& x) {
     using limits = std::numeric_limits<element_of<V>>;
-    const V ordinary = where(x > 0, where(x <= number<V, (limits::max)()>, x, all<V, 1>()), all<V, 1>());
-    return ordinary * where(ordinary < number<V, (limits::min)()>, all<V, 0x1p64>(), all<V, 1>());
+    const V ordinary = where(x > 0, where(x <= spread<V, (limits::max)()>, x, all<V, 1>()), all<V, 1>());
+    return ordinary * where(ordinary < spread<V, (limits::min)()>, all<V, 0x1p64>(), all<V, 1>());
 }
 
 /// `result` where x is positive and finite. Elsewhere: `at_zero` for zero, NaN below it, and x for infinity and NaN.
@@ -24,7 +24,7 @@ template <lanes V>
 CTNN_DETAIL_FORMULA constexpr V with_extremes(const V& x, const V& result, const V& at_zero) {
     using limits = std::numeric_limits<element_of<V>>;
     const V not_positive = where(x < 0, all<V, limits::quiet_NaN()>(), at_zero);
-    return where(x <= 0, not_positive, where(x <= number<V, (limits::max)()>, result, x));
+    return where(x <= 0, not_positive, where(x <= spread<V, (limits::max)()>, result, x));
 }
 
 struct log_formula {
@@ -42,15 +42,14 @@ struct log_formula {
         const V m = __builtin_bit_cast(V, bits(normal) + one - (exponent << F::mantissa_bits));
         const V n = __builtin_bit_cast(V, exponent + __builtin_bit_cast(unsigned_like<T>, F::rounder)) -
                     (F::rounder + T(F::bias)) -
-                    where(x < number<V, (std::numeric_limits<T>::min)()>, all<V, 64>(), V{});
+                    where(x < spread<V, (std::numeric_limits<T>::min)()>, all<V, 64>(), V{});
 
         // log m = 2 (s + s^3 / 3 + s^5 / 5 + ...)
         const V s = (m - 1) / (m + 1);
         const V q = s * s;
-        V series{};
-        for (int power = F::single ? 9 : 21; power > 1; power -= 2) {
-            series = (series + T(2) / T(power)) * q;
-        }
+        const V series = q * (F::single ? polynomial<2.0 / 9, 2.0 / 7, 2.0 / 5, 2.0 / 3>(q)
+                                        : polynomial<2.0 / 21, 2.0 / 19, 2.0 / 17, 2.0 / 15, 2.0 / 13, 2.0 / 11,
+                                                     2.0 / 9, 2.0 / 7, 2.0 / 5, 2.0 / 3>(q));
         const V result = n * F::ln2_high + (s * 2 + (s * series + n * F::ln2_low));
         return with_extremes(x, result, all<V, -infinity<T>>());
     }
@@ -62,7 +61,7 @@ CTNN_DETAIL_FORMULA constexpr V root_of_normal(const V& x) {
     V root = __builtin_bit_cast(V, (bits_of<V>(x) >> 1U) + (F::bias << (F::mantissa_bits - 1)));
 #pragma GCC unroll 4
     for (int step = 0; step < (F::single ? 3 : 4); ++step) {
-        root = (root + x / root) * number<V, 0.5>;
+        root = (root + x / root) * spread<V, 0.5>;
     }
     return root;
 }
@@ -79,7 +78,7 @@ struct sqrt_formula {
             }
         }
         return with_extremes(
-            x, root_of_normal(made_normal(x)) * where(x < number<V, (limits::min)()>, all<V, 0x1p-32>(), all<V, 1>()),
+            x, root_of_normal(made_normal(x)) * where(x < spread<V, (limits::min)()>, all<V, 0x1p-32>(), all<V, 1>()),
             x);
     }
 };

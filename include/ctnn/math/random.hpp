@@ -47,12 +47,17 @@ public:
         : count_(count), mask_(std::bit_ceil(count) - 1),
           shift_((static_cast<unsigned>(std::bit_width(mask_)) + 1) / 2) {}
 
-    constexpr void reshuffle(std::uint64_t key) { key_ = key; }
+    constexpr void reshuffle(std::uint64_t key) {
+        // Only the bits under the mask matter, and GCC's evaluator keeps a copy of each new integer that it meets.
+        factor_ = ((key >> 40U) | 1U) & mask_;
+        first_offset_ = key & mask_;
+        second_offset_ = (key >> 20U) & mask_;
+    }
 
     constexpr std::size_t operator()(std::uint64_t i) const {
         do {
-            i = (i * ((key_ >> 40U) | 1U) + key_) & mask_;
-            i = ((i ^ (i >> shift_)) * 0x9E3779B5 + (key_ >> 20U)) & mask_;
+            i = (i * factor_ + first_offset_) & mask_;
+            i = ((i ^ (i >> shift_)) * 0x9E3779B5 + second_offset_) & mask_;
             i ^= i >> shift_;
         } while (i >= count_);
         return static_cast<std::size_t>(i);
@@ -62,7 +67,9 @@ private:
     std::uint64_t count_;
     std::uint64_t mask_;
     unsigned shift_;
-    std::uint64_t key_ = 0;
+    std::uint64_t factor_ = 1;
+    std::uint64_t first_offset_ = 0;
+    std::uint64_t second_offset_ = 0;
 };
 
 } // namespace ctnn::math::inline CTNN_TARGET

@@ -51,15 +51,15 @@ struct table {
 };
 
 /// A table during a long job in the compiler. Its rows stay vectors, which spares converting them at every step.
-template <scalar T, std::size_t Rows, std::size_t Columns>
+template <scalar T, std::size_t Rows, std::size_t Columns, class Row = evaluator_lanes<T, Columns>>
 struct lane_table {
     using value_type = T;
-    using row = evaluator_lanes<T, Columns>;
+    using row = Row;
     static constexpr std::size_t rows = Rows;
     static constexpr std::size_t columns = Columns;
     static constexpr bool in_lanes = true;
 
-    row at[Rows];
+    Row at[Rows];
 };
 
 /// The `Count` numbers that begin at `first`, with no copy: a view, or if that is all of them the row itself.

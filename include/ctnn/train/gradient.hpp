@@ -88,8 +88,8 @@ constexpr auto add_mean_gradient(Tables& sums, const Tables& weights, auto rows,
     walk.noise = noise;
     double total = 0;
     for (const auto& row : rows) {
-        lesson<typename decltype(rows)::value_type, Loss, false> one{loss, share, &row};
-        walk.learn(weights, sums, one);
+        lesson<Tables, typename decltype(rows)::value_type, Loss, false> one{weights, sums, loss, share, &row};
+        walk.learn(one);
         total += one.value;
         inspect(walk);
         walk.noise.seed += Graph::depth;
@@ -134,9 +134,9 @@ CTNN_PER_TARGET [[nodiscard]] constexpr Net step(const Net& net, const Rows& row
         typename Net::tables& weights = next;
         meta::boxed<tape> walk;
         walk.value.noise = noise;
-        detail::lesson<detail::sample_for<Net>, detail::training_loss<Net, Loss>, false> one{
-            criterion, static_cast<typename Net::value_type>(-optimizer.rate), samples.data()};
-        walk.value.learn(weights, weights, one);
+        detail::lesson<typename Net::tables, detail::sample_for<Net>, detail::training_loss<Net, Loss>, false> one{
+            weights, weights, criterion, static_cast<typename Net::value_type>(-optimizer.rate), samples.data()};
+        walk.value.learn(one);
     } else if (!samples.empty()) {
         meta::boxed<descent> room(static_cast<const typename Net::tables&>(net));
         descent& down = room.value;

@@ -69,14 +69,17 @@ constexpr bool writes_first(std::size_t node, std::size_t position) {
     return Graph::last_reader[reads[position]] == node;
 }
 
-/// What the way back begins with: one sample's loss, and its gradient times `weight`.
-template <class Sample, class Loss, bool Guarded>
+/// One sample to learn from. The way back begins with its loss's gradient times `weight`, and adds each parameter's
+/// gradient to `sums`. All this goes down the layers as one argument, since the evaluator pays for each.
+template <class Tables, class Sample, class Loss, bool Guarded>
 struct lesson {
     using T = typename Sample::value_type;
     using outputs = math::values<T, Sample::target_size>;
     using loss_type = Loss;
     static constexpr double limit = divergence_limit<T>;
 
+    const Tables& weights;
+    Tables& sums;
     const Loss& loss;
     T weight;
     const Sample* sample = nullptr;
@@ -119,22 +122,21 @@ public:
     meta::slots<gradient_slot<first>, gradient_slot<typename node<I + 1>::result>...> gradients;
     training_noise noise{0, false};
 
-    /// Judges the lesson's sample, and adds each parameter's gradient to `sums`.
+    /// Judges the lesson's sample, and goes back through the layers.
     template <class Lesson, class Loss = typename Lesson::loss_type>
-    constexpr void learn(const tables& weights, tables& sums, Lesson& lesson) {
+    constexpr void learn(Lesson& lesson) {
         if constexpr (first_in_kernel == 1) {
-            kernel<Loss>::begin(weights, sums, lesson,
-                                __builtin_bit_cast(typename first::values, lesson.sample->input));
+            kernel<Loss>::begin(lesson, lesson.sample->input);
         } else {
             read(lesson.sample->input);
-            through<1>(weights, sums, lesson);
+            through<1>(lesson);
         }
     }
 
     /// Only judges it.
-    constexpr void test(const tables& weights, auto& lesson) {
+    constexpr void test(auto& lesson) {
         read(lesson.sample->input);
-        meta::walk<forward_through, typename Graph::nodes>::run(*this, weights);
+        meta::walk<forward_through, typename Graph::nodes>::run(*this, lesson.weights);
         lesson.judge(output_at<last>(), gradient_at<last>());
     }
 
@@ -163,34 +165,33 @@ private:
 
     /// The layers from `Index` on: each goes forward, leaves the rest to the next, and comes back.
     template <std::size_t Index, class Lesson, class Loss = typename Lesson::loss_type>
-    constexpr void through(const tables& weights, tables& sums, Lesson& lesson) {
+    constexpr void through(Lesson& lesson) {
         if constexpr (Index > Graph::depth) {
             lesson.judge(output_at<last>(), gradient_at<last>());
         } else if constexpr (Index == first_in_kernel) {
             using x = typename node<Index - 1>::result;
-            [[maybe_unused]] const auto dx = kernel<Loss>::begin(weights, sums, lesson, output_at<x>());
+            [[maybe_unused]] const auto dx = kernel<Loss>::begin(lesson, output_at<x>());
             if constexpr (needs_gradient<Graph>[Index - 1]) {
                 math::map(gradient_at<x>(), math::unchanged, dx);
             }
         } else if constexpr (first_in_kernel - Index > most_calls) {
-            through_several<Index>(weights, sums, lesson, std::make_index_sequence<most_calls>{});
+            through_several<Index>(lesson, std::make_index_sequence<most_calls>{});
         } else {
-            forward_through<node<Index>>::run(*this, weights);
-            through<Index + 1>(weights, sums, lesson);
+            forward_through<node<Index>>::run(*this, lesson.weights);
+            through<Index + 1>(lesson);
             if (!lesson.diverged) {
-                backward_through<node<Index>>::run(*this, weights, sums);
+                backward_through<node<Index>>::run(*this, lesson.weights, lesson.sums);
             }
         }
     }
 
     /// In a deep network one call takes many layers.
     template <std::size_t Index, std::size_t... K>
-    constexpr void through_several(const tables& weights, tables& sums, auto& lesson,
-                                   std::index_sequence<K...> /*layers*/) {
-        (forward_through<node<Index + K>>::run(*this, weights), ...);
-        through<Index + most_calls>(weights, sums, lesson);
+    constexpr void through_several(auto& lesson, std::index_sequence<K...> /*layers*/) {
+        (forward_through<node<Index + K>>::run(*this, lesson.weights), ...);
+        through<Index + most_calls>(lesson);
         if (!lesson.diverged) {
-            (backward_through<node<Index + most_calls - 1 - K>>::run(*this, weights, sums), ...);
+            (backward_through<node<Index + most_calls - 1 - K>>::run(*this, lesson.weights, lesson.sums), ...);
         }
     }
 

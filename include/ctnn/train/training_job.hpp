@@ -35,6 +35,7 @@ class training_job {
     using optimizer = decltype(Recipe::optimizer);
     using loss = training_loss<Net, decltype(Recipe::loss)>;
     using sample = sample_for<Net>;
+    using tables = tables_of<graph, InLanes>;
     using walk = tape<graph, InLanes>;
     using enum training_status;
     using pruning = decltype(Recipe::pruning);
@@ -115,8 +116,9 @@ private:
                 left -= samples;
             } else if (position_ < count_ + validation_count_) {
                 tape.noise.active = false;
-                lesson<sample, loss, false> held_out{criterion_, 0, &validation_[position_++ - count_]};
-                tape.test(descent_.weights, held_out);
+                lesson<tables, sample, loss, false> held_out{descent_.weights, descent_.gradient, criterion_, 0,
+                                                             &validation_[position_++ - count_]};
+                tape.test(held_out);
                 validation_loss_ += held_out.value;
                 --left;
             } else {
@@ -160,9 +162,8 @@ private:
         const sample* const rows = rows_;
         const bool shuffle = recipe_.shuffle;
         const bool is_plain = in_place_ && !prunes;
-        auto& weights = descent_.weights;
-        auto& sums = in_place_ ? weights : descent_.gradient;
-        lesson<sample, loss, true> now{criterion_, static_cast<T>(-rate_)};
+        lesson<tables, sample, loss, true> now{descent_.weights, in_place_ ? descent_.weights : descent_.gradient,
+                                               criterion_, static_cast<T>(-rate_)};
         double total = loss_;
         std::size_t place = position_;
         for (; place < end; ++place) {
@@ -173,7 +174,7 @@ private:
                 now.weight = 1 / static_cast<T>(batch_length(place));
             }
             now.sample = rows + (shuffle ? order(place) : place);
-            tape.learn(weights, sums, now);
+            tape.learn(now);
             if (now.diverged) {
                 break;
             }

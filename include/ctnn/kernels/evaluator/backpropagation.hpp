@@ -3,14 +3,14 @@
 // Technique: the call stack is the tape. A layer's sums and outputs stay vectors in its frame until the call for the
 // next layer returns their gradient, so nothing is stored, converted or computed twice.
 //
-// GCC rebuilds a vector lane by lane where its type differs from the expected one by so much as `const`, so some
-// variables here lack that on purpose.
+// GCC rebuilds a vector lane by lane where its type differs from the expected one by so much as an alias or `const`.
+// So each vector's type is a template argument, which is never an alias, and variables lack `const` on purpose.
 #pragma once
 
-#include <ctnn/kernels/evaluator/affine.hpp>
 #include <ctnn/kernels/evaluator/rows.hpp>
 #include <ctnn/math/lanes.hpp>
 #include <ctnn/math/values.hpp>
+#include <ctnn/meta/describes.hpp>
 
 #include <array>
 #include <cstddef>
@@ -19,119 +19,146 @@
 
 namespace ctnn::kernels::inline CTNN_TARGET::evaluator {
 
-template <class Layer>
-inline constexpr auto way_back = [] {
-    if constexpr (Layer::needs_sums) {
-        return Layer::activation::backward;
-    } else {
-        return Layer::activation::backward_from_output;
-    }
-}();
+/// The activation is z gate(z), and its way back can use the gate's value again. An heir may have changed that.
+template <class Activation>
+concept self_gated = meta::built_in<Activation> && requires { Activation::backward_from_gate; };
+
+/// What a layer computes from its sums, and keeps for the way back: its outputs, or the gate that makes them.
+template <class Activation>
+inline constexpr auto way_forward = Activation::forward;
+template <self_gated Activation>
+inline constexpr auto way_forward<Activation> = Activation::gate;
 
 /// One `Layer`, whose `lane_table` lies in the base `Slot` of the weights. `Next` is the step after it, or the loss.
 template <class Layer, class Slot, bool WantsDx, class Next, class Table = decltype(Slot::value),
-          class = std::make_index_sequence<Table::rows - 1>, class = std::make_index_sequence<Table::columns>,
-          class = std::make_index_sequence<math::detail::first_group_size(Table::rows - 1)>>
+          class Row = typename Table::row,
+          class Dx =
+              std::conditional_t<WantsDx, math::evaluator_lanes<typename Table::value_type, Table::rows - 1>, bool>,
+          class = std::make_index_sequence<Table::rows - 1>, class = std::make_index_sequence<Table::columns>>
 struct dense_step;
 
-template <class Layer, class Slot, bool WantsDx, class Next, class Table, std::size_t... I, std::size_t... N,
-          std::size_t... Head>
-struct dense_step<Layer, Slot, WantsDx, Next, Table, std::index_sequence<I...>, std::index_sequence<N...>,
-                  std::index_sequence<Head...>> {
+template <class Layer, class Slot, bool WantsDx, class Next, class Table, class Row, class Dx, std::size_t... I,
+          std::size_t... N>
+struct dense_step<Layer, Slot, WantsDx, Next, Table, Row, Dx, std::index_sequence<I...>, std::index_sequence<N...>> {
     using T = typename Table::value_type;
-    using row = typename Table::row;
+    using activation = typename Layer::activation;
     static constexpr std::size_t inputs = sizeof...(I);
-    using gradient = std::conditional_t<WantsDx, math::evaluator_lanes<T, inputs>, bool>;
-
-    /// Each input as a row is multiplied by it, going forward and again coming back. GCC would spread it twice.
+    static constexpr bool is_last = !requires { typename Next::activation; };
+    static constexpr Row zeros{};
 #ifdef __clang__
-    using factors = math::values<T, inputs>;
+    static constexpr bool inputs_fill_rows = false;
 #else
-    struct factors {
-        row at[inputs];
-    };
+    static constexpr bool inputs_fill_rows = true;
 #endif
 
-    /// Adds this layer's gradient to `sums`, which may be the weights, and returns that of x.
-    static constexpr gradient run(const auto& weights, auto& sums, auto& lesson, const factors x) {
-        nearby<Table> table = static_cast<const Slot&>(weights).value;
-        const row z = (inputs <= math::group_size ? (... + (table.at[Head] * x.at[Head]))
-                                                  : folded<inputs>::template weighted_sum<0>(table.at, x.at)) +
-                      table.at[inputs];
-        auto y = Layer::activation::forward(z);
+    /// Adds this layer's gradient to the lesson's sums, which may be its weights, and returns that of x.
+    /// Each input is an argument of its own, which costs less than an array. Under GCC it fills a row, since that would
+    /// spread a scalar over the lanes going forward, and again coming back.
+    template <class... X, class Factor = std::conditional_t<inputs_fill_rows, Row, T>>
+    static constexpr Dx run(auto& lesson, X... x) {
+        nearby<Table> table = lesson.weights.Slot::value;
+        Row z;
+        if constexpr (inputs <= math::group_size) {
+            z = (... + (table.at[I] * x)) + table.at[inputs];
+        } else {
+            Factor all[] = {x...};
+            z = folded<inputs>::template weighted_sum<0>(table.at, all) + table.at[inputs];
+        }
+        Row kept = way_forward<activation>(z);
 
-        row dy;
-        if constexpr (!requires { typename Next::factors; }) {
-            dy = Next::run(lesson, y);
+        Row delta;
+        if constexpr (is_last) {
+            delta = Next::run(lesson, self_gated<activation> ? z * kept : kept);
         } else {
 #ifdef __clang__
-            dy = Next::run(weights, sums, lesson, __builtin_bit_cast(padded<T, Table::columns>, y).row);
+            const auto y = __builtin_bit_cast(plain, self_gated<activation> ? z * kept : kept);
+            delta = Next::run(lesson, y.at[N]...);
 #else
-            dy = Next::run(weights, sums, lesson, {{(y[N] - typename Next::row{})...}});
+            Row y = self_gated<activation> ? z * kept : kept;
+            delta = Next::run(lesson, (y[N] - Next::zeros)...);
 #endif
         }
         if (lesson.diverged) {
-            return gradient{};
+            return Dx{};
         }
 
-        const row delta = way_back<Layer>(dy, Layer::needs_sums ? z : y);
-        const gradient dx = WantsDx ? input_gradient(table, delta) : gradient{};
-#ifdef __clang__
-        add_multiples<0, inputs>(static_cast<Slot&>(sums).value.at, x.at, delta, std::index_sequence<I...>{});
+        if constexpr (self_gated<activation>) {
+            delta = activation::backward_from_gate(delta, z, kept);
+        } else if constexpr (Layer::needs_sums) {
+            delta = activation::backward(delta, z);
+        } else {
+            delta = activation::backward_from_output(delta, kept);
+        }
+
+        Dx dx;
+        if constexpr (WantsDx) {
+            dx = Dx{across(table.at[I] * delta)...};
+#ifndef __clang__
+            if constexpr (math::evaluator_width<inputs> != inputs) {
+                dx = __builtin_shuffle(dx, last_repeated);
+            }
+#endif
+        } else {
+            dx = false;
+        }
+#ifdef __clang__ // It takes no fold of more than 256 terms.
+        Table& sums = lesson.sums.Slot::value;
+        static_cast<void>(all_at_once{(sums.at[I] += delta * x, 0)..., (sums.at[inputs] += delta, 0)});
 #else
-        Table local = static_cast<Slot&>(sums).value;
-        add_multiples<0, inputs>(local.at, x.at, delta, std::index_sequence<I...>{});
-        static_cast<Slot&>(sums).value = local;
+        Table sums = lesson.sums.Slot::value;
+        ((sums.at[I] += delta * x), ..., (sums.at[inputs] += delta));
+        lesson.sums.Slot::value = sums;
 #endif
         return dx;
     }
 
-    /// The same for the first of a chain.
-    static constexpr gradient begin(const auto& weights, auto& sums, auto& lesson, const math::values<T, inputs> x) {
+    /// The same for the first of a chain, whose inputs are an array.
+    static constexpr Dx begin(auto& lesson, const auto& array) {
+        const auto x = __builtin_bit_cast(math::values<T, inputs>, array);
 #ifdef __clang__
-        return run(weights, sums, lesson, x);
+        return run(lesson, x.at[I]...);
 #else
-        return run(weights, sums, lesson, {{(x.at[I] - row{})...}});
+        return run(lesson, (x.at[I] - zeros)...);
 #endif
     }
 
     /// Only the way forward: the outputs of the whole chain.
     static constexpr auto outputs(const auto& weights, const math::values<T, inputs> x) {
-        nearby<Table> table = static_cast<const Slot&>(weights).value;
+        nearby<Table> table = weights.Slot::value;
         const auto y = __builtin_bit_cast(
             padded<T, Table::columns>,
-            Layer::activation::forward(folded<inputs>::template weighted_sum<0>(table.at, x.at) + table.at[inputs]));
-        if constexpr (requires { typename Next::factors; }) {
-            return Next::outputs(weights, y.row);
-        } else {
+            activation::forward(folded<inputs>::template weighted_sum<0>(table.at, x.at) + table.at[inputs]));
+        if constexpr (is_last) {
             return __builtin_bit_cast(std::array<T, Table::columns>, y.row);
+        } else {
+            return Next::outputs(weights, y.row);
         }
     }
 
 private:
-    static constexpr gradient input_gradient(nearby<Table> table, auto delta) {
-        if constexpr (!WantsDx) {
-            return false;
+    /// The sum of a row's lanes.
+    static constexpr T across(Row products) {
+#ifdef __clang__ // It cannot evaluate `v[i]`.
+        const auto lanes = __builtin_bit_cast(plain, products);
+        if constexpr (Table::columns <= math::group_size) {
+            return (... + lanes.at[N]);
         } else {
-#ifdef __clang__
-            return gradient{folded<Table::columns>::sum(
-                __builtin_bit_cast(padded<T, Table::columns>, table.at[I] * delta).row.at)...};
-#else
-            gradient dots = gradient{across(table.at[I] * delta)...};
-            return math::evaluator_width<inputs> == inputs ? dots : __builtin_shuffle(dots, last_repeated);
-#endif
+            return folded<Table::columns>::sum(lanes.at);
         }
-    }
-
-#ifndef __clang__
-    static constexpr T across(row products) {
+#else
         if constexpr (Table::columns <= math::group_size) {
             return (... + products[N]);
         } else {
             return folded<Table::columns>::sum(products);
         }
+#endif
     }
 
+#ifdef __clang__
+    struct alignas(sizeof(Row)) plain {
+        T at[Table::columns];
+    };
+#else
     static constexpr auto last_repeated = []<std::size_t... Lane>(std::index_sequence<Lane...>) {
         return math::vector<math::unsigned_like<T>, sizeof...(Lane)>{math::detail::or_last<Lane, inputs>...};
     }(std::make_index_sequence<math::evaluator_width<inputs>>{});
@@ -141,7 +168,7 @@ private:
 /// The end of a chain, for any loss.
 template <class T, std::size_t Count>
 struct loss_step {
-    static constexpr auto run(auto& lesson, const math::evaluator_lanes<T, Count>& y) {
+    static constexpr auto run(auto& lesson, const auto& y) {
         math::values<T, Count> dy;
         lesson.judge(__builtin_bit_cast(padded<T, Count>, y).row, dy);
         return to_lanes(dy);
@@ -155,24 +182,22 @@ struct squared_error_step;
 
 template <class T, std::size_t Count, std::size_t... N, std::size_t... Lane>
 struct squared_error_step<T, Count, std::index_sequence<N...>, std::index_sequence<Lane...>> {
-    using row = math::evaluator_lanes<T, Count>;
-
-    static constexpr row run(auto& lesson, const row y) {
-        row error;
-        if constexpr (sizeof(row) == Count * sizeof(T)) {
-            error = y - __builtin_bit_cast(row, lesson.sample->target);
+    template <class Row>
+    static constexpr Row run(auto& lesson, Row y) {
+        if constexpr (sizeof(Row) == Count * sizeof(T)) {
+            y -= __builtin_bit_cast(Row, lesson.sample->target);
         } else {
             const auto target = __builtin_bit_cast(math::values<T, Count>, lesson.sample->target);
-            error = y - row{target.at[math::detail::or_last<Lane, Count>]...};
+            y -= Row{target.at[math::detail::or_last<Lane, Count>]...};
         }
 #ifdef __clang__
-        const auto each = __builtin_bit_cast(padded<T, Count>, error);
-        lesson.value = (... + (double{each.row.at[N]} * each.row.at[N])) / 2;
+        const auto error = __builtin_bit_cast(padded<T, Count>, y);
+        lesson.value = (... + (double{error.row.at[N]} * error.row.at[N])) * 0.5;
 #else
-        lesson.value = (... + (double{error[N]} * error[N])) / 2;
+        lesson.value = (... + (double{y[N]} * y[N])) * 0.5;
 #endif
         lesson.diverged = !(lesson.value < lesson.limit);
-        return error * lesson.weight;
+        return y * lesson.weight;
     }
 };
 

@@ -26,7 +26,7 @@ template <class Operand>
 #ifdef __clang__
 using nearby = const Operand&;
 #else
-using nearby = const Operand;
+using nearby = Operand;
 #endif
 
 template <class Row>
