@@ -83,6 +83,7 @@ struct lesson {
     const Loss& loss;
     T weight;
     const Sample* sample = nullptr;
+    int looks_for_zeros = 0; ///< How many more: kernels/evaluator/many_inputs.hpp.
     double value = 0;
     bool diverged = false; ///< With `Guarded`, the loss has passed the limit, and so no layer is to go back.
 

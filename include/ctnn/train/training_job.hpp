@@ -52,6 +52,10 @@ public:
             validation_ = samples_for<Net>(rows.validation);
             validation_count_ = validation_.size();
         }
+        if constexpr (InLanes && !prunes) {
+            looks_for_zeros_ =
+                in_place_ && chain_may_skip_zeros<graph>(descent_.weights) ? kernels::evaluator::most_vain_looks : 0;
+        }
 
         result_.status = first_status(recipe_, count_, validation_count_);
         if (result_.status == running) {
@@ -163,7 +167,8 @@ private:
         const bool shuffle = recipe_.shuffle;
         const bool is_plain = in_place_ && !prunes;
         lesson<tables, sample, loss, true> now{descent_.weights, in_place_ ? descent_.weights : descent_.gradient,
-                                               criterion_, static_cast<T>(-rate_)};
+                                               criterion_,       static_cast<T>(-rate_),
+                                               nullptr,          looks_for_zeros_};
         double total = loss_;
         std::size_t place = position_;
         for (; place < end; ++place) {
@@ -183,6 +188,7 @@ private:
                 end_sample(place);
             }
         }
+        looks_for_zeros_ = now.looks_for_zeros;
         loss_ = total;
         position_ = place;
         if (now.diverged) {
@@ -291,6 +297,7 @@ private:
     double rate_ = recipe_.optimizer.rate;
     bool in_place_ = descent<graph, InLanes, optimizer>::may_descend_in_place && (recipe_.batch == 1 || count_ == 1) &&
                      recipe_.clip_norm == 0;
+    int looks_for_zeros_ = 0;
 
     std::size_t position_ = 0; ///< In this epoch: through the training rows, then on through the validation rows.
     double loss_ = 0;

@@ -28,7 +28,7 @@ struct converted {
 };
 
 template <std::size_t First, std::size_t Bias, std::size_t... I>
-constexpr void add_multiples(auto& rows, const auto& x, const auto delta, std::index_sequence<I...> /*rows*/) {
+constexpr void add_multiples(auto& rows, const auto& x, auto delta, std::index_sequence<I...> /*rows*/) {
     static_cast<void>(all_at_once{(rows[First + I] += delta * x[I], 0)..., (rows[Bias] += delta, 0)});
 }
 
@@ -82,7 +82,14 @@ template <std::size_t First, std::size_t Bias, class Table, class X>
     requires Table::in_lanes
 constexpr void add_affine_gradient(Table& gradient, const X& x, const typename Table::row& delta) {
     nearby<X> inputs = x;
-    add_multiples<First, Bias>(gradient.at, inputs.at, delta, std::make_index_sequence<X::count>{});
+    if constexpr (X::count <= longest_piece) {
+        add_multiples<First, Bias>(gradient.at, inputs.at, delta, std::make_index_sequence<X::count>{});
+    } else {
+        for (std::size_t i = 0; i < X::count; ++i) {
+            gradient.at[First + i] += delta * inputs.at[i];
+        }
+        gradient.at[Bias] += delta;
+    }
 }
 
 } // namespace ctnn::kernels::inline CTNN_TARGET::evaluator::in_lanes

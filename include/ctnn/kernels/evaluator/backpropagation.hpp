@@ -7,6 +7,8 @@
 // So each vector's type is a template argument, which is never an alias, and variables lack `const` on purpose.
 #pragma once
 
+#include <ctnn/kernels/evaluator/affine.hpp>
+#include <ctnn/kernels/evaluator/many_inputs.hpp>
 #include <ctnn/kernels/evaluator/rows.hpp>
 #include <ctnn/math/lanes.hpp>
 #include <ctnn/math/values.hpp>
@@ -29,12 +31,16 @@ inline constexpr auto way_forward = Activation::forward;
 template <self_gated Activation>
 inline constexpr auto way_forward<Activation> = Activation::gate;
 
+/// The places of a row that is short enough to be spelt out in one fold.
+template <std::size_t Count>
+using few_places = std::make_index_sequence<(Count <= math::group_size ? Count : 0)>;
+
 /// One `Layer`, whose `lane_table` lies in the base `Slot` of the weights. `Next` is the step after it, or the loss.
 template <class Layer, class Slot, bool WantsDx, class Next, class Table = decltype(Slot::value),
           class Row = typename Table::row,
           class Dx =
               std::conditional_t<WantsDx, math::evaluator_lanes<typename Table::value_type, Table::rows - 1>, bool>,
-          class = std::make_index_sequence<Table::rows - 1>, class = std::make_index_sequence<Table::columns>>
+          class = few_places<Table::rows - 1>, class = few_places<Table::columns>>
 struct dense_step;
 
 template <class Layer, class Slot, bool WantsDx, class Next, class Table, class Row, class Dx, std::size_t... I,
@@ -42,40 +48,52 @@ template <class Layer, class Slot, bool WantsDx, class Next, class Table, class 
 struct dense_step<Layer, Slot, WantsDx, Next, Table, Row, Dx, std::index_sequence<I...>, std::index_sequence<N...>> {
     using T = typename Table::value_type;
     using activation = typename Layer::activation;
-    static constexpr std::size_t inputs = sizeof...(I);
+    static constexpr std::size_t inputs = Table::rows - 1;
+    using every_input = std::make_index_sequence<inputs>;
     static constexpr bool is_last = !requires { typename Next::activation; };
-    static constexpr Row zeros{};
+    static constexpr bool has_few_inputs = sizeof...(I) != 0;
+
+    /// An input minus this multiplies a row. GCC would spread a scalar over the lanes going forward, and again coming
+    /// back.
 #ifdef __clang__
-    static constexpr bool inputs_fill_rows = false;
+    static constexpr T zero{};
 #else
-    static constexpr bool inputs_fill_rows = true;
+    static constexpr Row zero{};
 #endif
 
-    /// Adds this layer's gradient to the lesson's sums, which may be its weights, and returns that of x.
-    /// Each input is an argument of its own, which costs less than an array. Under GCC it fills a row, since that would
-    /// spread a scalar over the lanes going forward, and again coming back.
-    template <class... X, class Factor = std::conditional_t<inputs_fill_rows, Row, T>>
-    static constexpr Dx run(auto& lesson, X... x) {
+    /// Adds this layer's gradient to the lesson's sums, which may be its weights, and returns that of the inputs.
+    static constexpr Dx begin(auto& lesson, const auto& array) {
+        auto x = __builtin_bit_cast(math::values<T, inputs>, array);
+        if constexpr (has_few_inputs) {
+            return run(lesson, (x.at[I] - zero)...);
+        } else {
+            return begin_with_many(lesson, x, zero, every_input{});
+        }
+    }
+
+    /// A few inputs come as an argument each, which costs less than an array. Many come as one.
+    static constexpr Dx run(auto& lesson, auto... x) {
         nearby<Table> table = lesson.weights.Slot::value;
         Row z;
-        if constexpr (inputs <= math::group_size) {
+        if constexpr (has_few_inputs) {
             z = (... + (table.at[I] * x)) + table.at[inputs];
         } else {
-            Factor all[] = {x...};
-            z = folded<inputs>::template weighted_sum<0>(table.at, all) + table.at[inputs];
+            z = (..., x->weighted_sum(table.at, every_input{})) + table.at[inputs];
         }
         Row kept = way_forward<activation>(z);
 
         Row delta;
         if constexpr (is_last) {
             delta = Next::run(lesson, self_gated<activation> ? z * kept : kept);
+        } else if constexpr (!Next::has_few_inputs) {
+            delta = Next::begin(lesson, __builtin_bit_cast(plain, self_gated<activation> ? z * kept : kept).at);
         } else {
-#ifdef __clang__
+#ifdef __clang__ // It cannot evaluate `v[i]`.
             const auto y = __builtin_bit_cast(plain, self_gated<activation> ? z * kept : kept);
             delta = Next::run(lesson, y.at[N]...);
 #else
             Row y = self_gated<activation> ? z * kept : kept;
-            delta = Next::run(lesson, (y[N] - Next::zeros)...);
+            delta = Next::run(lesson, (y[N] - Next::zero)...);
 #endif
         }
         if (lesson.diverged) {
@@ -91,35 +109,33 @@ struct dense_step<Layer, Slot, WantsDx, Next, Table, Row, Dx, std::index_sequenc
         }
 
         Dx dx;
-        if constexpr (WantsDx) {
+        if constexpr (!WantsDx) {
+            dx = false;
+        } else if constexpr (!has_few_inputs) {
+            dx = to_lanes(row_dots<0, Table::columns, T>(table.at, delta, every_input{}));
+        } else {
             dx = Dx{across(table.at[I] * delta)...};
 #ifndef __clang__
             if constexpr (math::evaluator_width<inputs> != inputs) {
                 dx = __builtin_shuffle(dx, last_repeated);
             }
 #endif
-        } else {
-            dx = false;
         }
-#ifdef __clang__ // It takes no fold of more than 256 terms.
+
+#ifdef __clang__
         Table& sums = lesson.sums.Slot::value;
-        static_cast<void>(all_at_once{(sums.at[I] += delta * x, 0)..., (sums.at[inputs] += delta, 0)});
 #else
         Table sums = lesson.sums.Slot::value;
-        ((sums.at[I] += delta * x), ..., (sums.at[inputs] += delta));
+#endif
+        if constexpr (has_few_inputs) {
+            ((sums.at[I] += delta * x), ..., (sums.at[inputs] += delta));
+        } else {
+            (x->add_to(sums.at, delta, lesson.looks_for_zeros, every_input{}), ...);
+        }
+#ifndef __clang__
         lesson.sums.Slot::value = sums;
 #endif
         return dx;
-    }
-
-    /// The same for the first of a chain, whose inputs are an array.
-    static constexpr Dx begin(auto& lesson, const auto& array) {
-        const auto x = __builtin_bit_cast(math::values<T, inputs>, array);
-#ifdef __clang__
-        return run(lesson, x.at[I]...);
-#else
-        return run(lesson, (x.at[I] - zeros)...);
-#endif
     }
 
     /// Only the way forward: the outputs of the whole chain.
@@ -136,9 +152,23 @@ struct dense_step<Layer, Slot, WantsDx, Next, Table, Row, Dx, std::index_sequenc
     }
 
 private:
+    template <class Factor, std::size_t... Each>
+    static constexpr Dx begin_with_many(auto& lesson, const math::values<T, inputs>& x, [[maybe_unused]] Factor nothing,
+                                        std::index_sequence<Each...> /*places*/) {
+#ifdef __clang__
+        const auto& factors = x.at;
+#else
+        Factor factors[]{(x.at[Each] - nothing)...};
+#endif
+        const many_inputs<T, Factor, inputs> many{x.at, factors,
+                                                  skipping_pays<inputs, Row> && lesson.looks_for_zeros != 0 &&
+                                                      has_zeros_to_skip(to_lanes(x), lesson.looks_for_zeros)};
+        return run(lesson, &many);
+    }
+
     /// The sum of a row's lanes.
     static constexpr T across(Row products) {
-#ifdef __clang__ // It cannot evaluate `v[i]`.
+#ifdef __clang__
         const auto lanes = __builtin_bit_cast(plain, products);
         if constexpr (Table::columns <= math::group_size) {
             return (... + lanes.at[N]);
@@ -154,14 +184,15 @@ private:
 #endif
     }
 
-#ifdef __clang__
+    /// A row as an array, to which it can be cast.
     struct alignas(sizeof(Row)) plain {
         T at[Table::columns];
     };
-#else
+
+#ifndef __clang__
     static constexpr auto last_repeated = []<std::size_t... Lane>(std::index_sequence<Lane...>) {
         return math::vector<math::unsigned_like<T>, sizeof...(Lane)>{math::detail::or_last<Lane, inputs>...};
-    }(std::make_index_sequence<math::evaluator_width<inputs>>{});
+    }(std::make_index_sequence<math::evaluator_width<sizeof...(I)>>{});
 #endif
 };
 
