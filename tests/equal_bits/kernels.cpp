@@ -1,5 +1,6 @@
 // Each run-time kernel against plain loops in the documented order, on shapes that reach every way of filling
 // registers. Operands lie on the heap with no room to spare, so that a sanitizer sees any load beyond them.
+#include "../quantize/kernel_cases.hpp"
 #include "each_target.hpp"
 
 #include <ctnn/ctnn.hpp>
@@ -115,8 +116,16 @@ constexpr auto in_int8 = [] {
     return quantize(network<input<Inputs>, dense<Neurons, Activation>>::random(1), rows);
 }();
 
+template <tensor_shape In, sliding Window>
+void check_depthwise() {
+    constexpr auto is_right = kernel_cases::convolution_is_right<In, Window, In.along(0), In.along(0)>;
+    check(is_right({math::random_numbers(1)}) && is_right({math::random_numbers(2), true}), "an int8 depthwise filter",
+          In.along(1), In.along(2));
+}
+
 constexpr auto bands_of_4 = network<input<5>, sparse<22, kept_blocks<4, 0x2A5B'0C6B>, tanh_>>::random(1);
 constexpr auto bands_of_8 = network<input<5>, sparse<19, kept_blocks<8, 0x2C6B>, sigmoid>>::random(1);
+constexpr auto bands_of_16 = network<input<5>, sparse<41, kept_blocks<16, 0x6C2B>, relu>>::random(1);
 
 template <class... Layers>
 constexpr auto windowed = network<Layers...>::random(1);
@@ -216,8 +225,12 @@ int check_all() {
     check_against_the_compiler<in_int8<37, 66>>("int8");
     check_against_the_compiler<in_int8<5, 37, tanh_>>("int8");
     check_against_the_compiler<in_int8<67, 11>>("int8");
+    check_depthwise<shape_of<2, 3, 43>, sliding{.size = 3, .padding = 1}>();
+    check_depthwise<shape_of<3, 7, 5>, sliding{.size = 3, .padding = 1}>();
+    check_depthwise<shape_of<2, 9, 7>, sliding{.size = {3, 2}, .stride = 2, .same = true}>();
     check_against_the_compiler<bands_of_4>("a sparse layer");
     check_against_the_compiler<bands_of_8>("a sparse layer");
+    check_against_the_compiler<bands_of_16>("a sparse layer");
 
     constexpr sliding uneven{.size = {2, 3}, .stride = {3, 2}, .padding = 1, .dilation = {2, 1}};
     check_against_the_compiler<windowed<input<2, 10, 13>, conv<4, uneven, linear, 2>>>("a convolution");
@@ -230,7 +243,7 @@ int check_all() {
         "average pooling");
     check_against_the_compiler<windowed<input<19, 3, 7>, global_average_pool>>("global pooling");
     check_special_numbers<input<2, 4, 16>, max_pool<sliding{.size = 2}>, average_pool<sliding{.size = 2}>>();
-    check_special_numbers<input<3, 11>, global_max_pool, global_average_pool>();
+    check_special_numbers<input<11, 11>, global_max_pool, global_average_pool>();
 
     check_lanes_keep_apart(math::sigmoid, 1e3F, "the sigmoid");
     check_lanes_keep_apart(math::tanh, -1e3F, "tanh");

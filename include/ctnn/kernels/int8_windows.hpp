@@ -64,8 +64,10 @@ struct [[gnu::may_alias]] padded_plane {
 
     static constexpr std::size_t pitch = (length_of(columns) + 1) / 2 * 2;
 
-    /// A kernel may compute 8 outputs at once, past the end of the last row.
-    alignas(4) std::int8_t at[((length_of(rows) * pitch) + (8 * columns.stride) + 7) / 4 * 4];
+    /// A kernel may compute this many outputs at once, past the end of the last row.
+    static constexpr std::size_t most_lanes = may_have_vectors ? 32 : 8;
+
+    alignas(4) std::int8_t at[((length_of(rows) * pitch) + (most_lanes * columns.stride) + 7) / 4 * 4];
 
     /// Where a tap reads, from the first place of its window.
     static constexpr std::size_t offset_of(std::size_t tap) {

@@ -25,14 +25,14 @@ template <class T, class Counter>
 picked_inputs(const T*, const Counter*) -> picked_inputs<T, Counter>;
 
 /// Blocks as a processor reads them: each fills one or more registers.
-template <class T, std::size_t Block,
-          class = std::make_index_sequence<parts_of(Block, math::processor_width<T, Block>)>>
+template <class T, std::size_t Block, std::size_t Bytes = math::register_bytes,
+          class = std::make_index_sequence<parts_of(Block, math::processor_width<T, Block, Bytes>)>>
 struct block_rows;
 
-template <class T, std::size_t Block, std::size_t... K>
-struct block_rows<T, Block, std::index_sequence<K...>> {
+template <class T, std::size_t Block, std::size_t Bytes, std::size_t... K>
+struct block_rows<T, Block, Bytes, std::index_sequence<K...>> {
     static constexpr std::size_t each = Block / sizeof...(K);
-    using part = block<T, each>;
+    using part = block<T, each, math::processor_width<T, each, Bytes>>;
     using sums = panel<typename part::lanes, K...>;
 
     const T* numbers;
@@ -53,7 +53,7 @@ private:
     template <std::size_t Left>
     [[gnu::always_inline]] static void store_part(T* y, const typename part::lanes& lanes, const auto& finish) {
         if constexpr (Left > 0) {
-            block<T, (Left < each ? Left : each), part::width>{0}.store(y, finish(lanes));
+            block<T, (Left < each ? Left : each), part::width>{0}.store(y, math::applied(finish, lanes));
         }
     }
 };

@@ -13,27 +13,28 @@
 namespace ctnn::kernels::inline CTNN_TARGET::simd {
 
 /// to[i] = from[i * Stride], for `Count` numbers. Nothing beyond the last is read.
-template <std::size_t Stride, std::size_t Count, class T>
+template <std::size_t Stride, std::size_t Count, std::size_t Bytes, class T>
 [[gnu::always_inline]] inline void copy_every(T* to, const T* from) {
     if constexpr (Stride == 1) {
-        for_each_block<T, Count>([&](auto here) __attribute__((always_inline)) { here.store(to, here.load(from)); });
+        for_each_block<T, Count, Bytes>([&](auto here)
+                                            __attribute__((always_inline)) { here.store(to, here.load(from)); });
     } else if constexpr (Stride == 2) {
-        for_each_block<T, Count>([&]<std::size_t Some>(block<T, Some> here) __attribute__((always_inline)) {
-            // Two loads that overlap cover the stretch, where two side by side would pass its end.
-            constexpr std::size_t width = block<T, Some>::width;
-            constexpr std::size_t span = (2 * Some) - 1;
-            constexpr std::size_t each = span < width ? span : width;
-            const T* first = from + (2 * here.first);
-            [&]<std::size_t... Lane>(std::index_sequence<Lane...>) __attribute__((always_inline)) {
-                const auto low = load_some<each, width>(first);
-                const auto high = load_some<each, width>(first + (span - each));
-                store_some<Some>(
-                    to + here.first,
-                    __builtin_shufflevector(
-                        low, high,
-                        (2 * Lane < each ? 2 * Lane : (Lane < Some ? width + (2 * Lane) - (span - each) : 0))...));
-            }(std::make_index_sequence<width>{});
-        });
+        for_each_block<T, Count, Bytes>(
+            [&]<std::size_t Some, std::size_t Width>(block<T, Some, Width> here) __attribute__((always_inline)) {
+                // Two loads that overlap cover the stretch, where two side by side would pass its end.
+                constexpr std::size_t span = (2 * Some) - 1;
+                constexpr std::size_t each = span < Width ? span : Width;
+                const T* first = from + (2 * here.first);
+                [&]<std::size_t... Lane>(std::index_sequence<Lane...>) __attribute__((always_inline)) {
+                    const auto low = load_some<each, Width>(first);
+                    const auto high = load_some<each, Width>(first + (span - each));
+                    store_some<Some>(
+                        to + here.first,
+                        __builtin_shufflevector(
+                            low, high,
+                            (2 * Lane < each ? 2 * Lane : (Lane < Some ? Width + (2 * Lane) - (span - each) : 0))...));
+                }(std::make_index_sequence<Width>{});
+            });
     } else {
         for (std::size_t i = 0; i < Count; ++i) {
             to[i] = from[i * Stride];
@@ -101,58 +102,60 @@ public:
     alignas(64) T source[(In.along(0) * channel_size) + Batch];
     alignas(64) T results[Channels * positions];
 
-    [[gnu::flatten]] void fill(const T* x, T padding) {
+    template <std::size_t Bytes = math::register_bytes>
+    [[gnu::always_inline]] void fill(const T* x, T padding) {
         // Places that no input reaches are read too, as padding or for a dropped position.
         constexpr std::size_t reached = channel_size == window.plane ? In.size() : 0;
         for (std::size_t i = reached; i < sizeof source / sizeof(T); ++i) {
             source[i] = padding;
         }
         for (std::size_t channel = 0; channel < In.along(0); ++channel) {
-            deal<0>(source + (channel * channel_size), x + (channel * window.plane));
+            deal<0, Bytes>(source + (channel * channel_size), x + (channel * window.plane));
         }
     }
 
     /// Copies the results at real positions to `y`.
-    [[gnu::flatten]] void collect(T* y) const {
+    template <std::size_t Bytes = math::register_bytes>
+    [[gnu::always_inline]] void collect(T* y) const {
         for (std::size_t channel = 0; channel < Channels; ++channel) {
-            collect_along<0>(y + (channel * window.positions), results + (channel * positions));
+            collect_along<0, Bytes>(y + (channel * window.positions), results + (channel * positions));
         }
     }
 
 private:
-    template <std::size_t Axis>
+    template <std::size_t Axis, std::size_t Bytes>
     [[gnu::always_inline]] static void deal(T* to, const T* from) {
         constexpr auto axis = window.axes[Axis];
         if constexpr (Axis + 1 < window.rank) {
             constexpr std::size_t inner = In.after(Axis + 1);
             for (std::size_t i = 0; i < axis.input; ++i) {
-                deal<Axis + 1>(to + index_of<Axis>(axis.before + i), from + (i * inner));
+                deal<Axis + 1, Bytes>(to + index_of<Axis>(axis.before + i), from + (i * inner));
             }
         } else {
-            deal_line<Axis>(to, from,
-                            std::make_index_sequence<(axis.stride < axis.input ? axis.stride : axis.input)>{});
+            deal_line<Axis, Bytes>(to, from,
+                                   std::make_index_sequence<(axis.stride < axis.input ? axis.stride : axis.input)>{});
         }
     }
 
-    template <std::size_t Axis, std::size_t... First>
+    template <std::size_t Axis, std::size_t Bytes, std::size_t... First>
     [[gnu::always_inline]] static void deal_line(T* to, const T* from, std::index_sequence<First...> /*remainders*/) {
         constexpr auto axis = window.axes[Axis];
-        (copy_every<axis.stride, ((axis.input - First - 1) / axis.stride) + 1>(to + index_of<Axis>(axis.before + First),
-                                                                               from + First),
+        (copy_every<axis.stride, ((axis.input - First - 1) / axis.stride) + 1, Bytes>(
+             to + index_of<Axis>(axis.before + First), from + First),
          ...);
     }
 
-    template <std::size_t Axis>
+    template <std::size_t Axis, std::size_t Bytes>
     [[gnu::always_inline]] static void collect_along(T* to, const T* from) {
         constexpr std::size_t length = window.axes[Axis].output;
         if constexpr (Axis + 1 < window.rank) {
             constexpr std::size_t inner = window.output.after(Axis + 1);
             constexpr std::size_t next_place = places_from(Axis + 1);
             for (std::size_t i = 0; i < length; ++i) {
-                collect_along<Axis + 1>(to + (i * inner), from + (i * next_place));
+                collect_along<Axis + 1, Bytes>(to + (i * inner), from + (i * next_place));
             }
         } else {
-            copy_every<1, length>(to, from);
+            copy_every<1, length, Bytes>(to, from);
         }
     }
 };

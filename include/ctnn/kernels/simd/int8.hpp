@@ -85,6 +85,8 @@ using words_for = sse_words<(Count < widest_words(Bytes) ? Count : widest_words(
 
 #else
 
+constexpr std::size_t widest_words(std::size_t /*bytes*/) { return 4; }
+
 template <std::size_t Count, std::size_t Bytes>
 using words_for = plain_words<(Count < 4 ? 1 : 4)>;
 

@@ -23,8 +23,8 @@ class pooling_in_lanes {
     using T = typename Pool::value_type;
     static constexpr auto window = Pool::window;
     static constexpr std::size_t channels = Pool::input.along(0);
-    static constexpr std::size_t width = math::processor_width<T, window.positions>;
-    using flat = flat_pooling<Pool, width>;
+    template <std::size_t Bytes>
+    using flat = flat_pooling<Pool, math::processor_width<T, window.positions, Bytes>>;
 
 public:
     static constexpr bool is_padded = [] {
@@ -37,57 +37,69 @@ public:
 
     static constexpr bool is_global =
         !is_padded && !Pool::options.ceil && window.taps == window.plane && window.taps >= math::group_size;
-    static constexpr bool pays = is_global || (flat::pays && window.taps <= 256);
+    static constexpr bool pays = is_global || (flat<math::register_bytes>::pays && window.taps <= 256);
 
     /// y = finish(combine(combine(first tap, second tap), ...)), where padding counts as `padding`.
-    [[gnu::flatten]] static void forward(auto& scratch, T* y, const T* x, T padding, const auto& combine,
+    [[gnu::flatten]] static void forward(auto* room, T* y, const T* x, T padding, const auto& combine,
                                          const auto& finish) {
-        if constexpr (is_global) {
-            across_channels(y, x, combine, finish);
-        } else {
-            flat& windows = scratch.template as<flat>();
-            windows.fill(x, padding);
-            for (std::size_t channel = 0; channel < channels; ++channel) {
-                across_positions(windows.results + (channel * flat::positions),
-                                 windows.source + (channel * flat::channel_size), combine, finish,
-                                 std::make_index_sequence<window.taps - 1>{});
+        constexpr std::size_t useful = is_global ? useful_bytes<T>(channels, window.taps)
+                                       : window.positions >= 16 && flat<math::most_register_bytes>::pays
+                                           ? useful_bytes<T>(window.positions, channels * window.taps)
+                                           : 0;
+        with_registers<widest, useful>([=, &combine, &finish] CTNN_DETAIL_KERNEL(Size) {
+            if constexpr (is_global) {
+                across_channels<Size>(y, x, combine, finish);
+            } else {
+                auto& windows = room->template as<flat<Size>>();
+                windows.template fill<Size>(x, padding);
+                for (std::size_t channel = 0; channel < channels; ++channel) {
+                    across_positions<Size>(windows.results + (channel * flat<Size>::positions),
+                                           windows.source + (channel * flat<Size>::channel_size), combine, finish,
+                                           std::make_index_sequence<window.taps - 1>{});
+                }
+                windows.template collect<Size>(y);
             }
-            windows.collect(y);
-        }
+        });
     }
 
 private:
+    /// It is the same for registers of any size.
     template <std::size_t Tap>
-    static constexpr std::size_t offset = flat::offset_of(Tap);
+    static constexpr std::size_t offset = flat<16>::offset_of(Tap);
 
-    template <std::size_t... Before>
+    template <std::size_t Bytes, std::size_t... Before>
     [[gnu::always_inline]] static void across_positions(T* y, const T* x, const auto& combine, const auto& finish,
                                                         std::index_sequence<Before...> /*taps*/) {
-        for (block<T, width> here{0}; here.first < flat::positions; here.first += width) {
+        constexpr std::size_t width = math::processor_width<T, window.positions, Bytes>;
+        for (block<T, width, width> here{0}; here.first < flat<Bytes>::positions; here.first += width) {
             auto pooled = here.load(x);
-            ((pooled = combine(pooled, here.load(x + offset<Before + 1>))), ...);
-            here.store(y, finish(pooled));
+            ((pooled = math::applied(combine, pooled, here.load(x + offset<Before + 1>))), ...);
+            here.store(y, math::applied(finish, pooled));
         }
     }
 
+    template <std::size_t Bytes>
     [[gnu::always_inline]] static void across_channels(T* y, const T* x, const auto& combine, const auto& finish) {
-        for_each_block<T, channels>([&]<std::size_t Rows>(block<T, Rows> rows) CTNN_DETAIL_FLATTEN {
-            constexpr std::size_t side = turned_at_once<T, Rows, math::group_size>;
-            constexpr std::size_t head = ((window.taps - 1) % side) + 1;
-            const auto columns_at = [&](std::size_t tap) CTNN_DETAIL_FLATTEN {
-                return load_as_columns<Rows, window.taps>(x + (rows.first * window.taps) + tap,
-                                                          std::make_index_sequence<side>{});
-            };
-            auto columns = columns_at(0);
-            auto pooled = columns.at[0];
-            const auto take = [&](std::size_t k) CTNN_DETAIL_FLATTEN { pooled = combine(pooled, columns.at[k]); };
-            repeat<true>(1, head, 1, take);
-            for (std::size_t tap = head; tap < window.taps; tap += side) {
-                columns = columns_at(tap);
-                repeat<true>(0, side, 1, take);
-            }
-            rows.store(y, finish(pooled));
-        });
+        for_each_block<T, channels, Bytes>(
+            [&]<std::size_t Rows, std::size_t Width>(block<T, Rows, Width> rows) __attribute__((always_inline)) {
+                constexpr std::size_t side = turned_at_once<T, Rows, math::group_size, Bytes>;
+                constexpr std::size_t head = ((window.taps - 1) % side) + 1;
+                const auto columns_at = [&](std::size_t tap) __attribute__((always_inline)) {
+                    return load_as_columns<Rows, window.taps, Bytes>(x + (rows.first * window.taps) + tap,
+                                                                     std::make_index_sequence<side>{});
+                };
+                auto columns = columns_at(0);
+                auto pooled = columns.at[0];
+                const auto take = [&](std::size_t k) __attribute__((always_inline)) {
+                    pooled = math::applied(combine, pooled, columns.at[k]);
+                };
+                repeat<true>(1, head, 1, take);
+                for (std::size_t tap = head; tap < window.taps; tap += side) {
+                    columns = columns_at(tap);
+                    repeat<true>(0, side, 1, take);
+                }
+                rows.store(y, math::applied(finish, pooled));
+            });
     }
 };
 
@@ -98,7 +110,7 @@ void max_pool(auto& scratch, auto& y, const auto& x) {
         const auto larger = [](const auto& best, const auto& next) {
             return math::where(next >= next, math::extreme<true>(next, best), next); // Only a NaN fails.
         };
-        in_lanes::forward(scratch, y.at, x.at, -math::infinity<typename Pool::value_type>, larger,
+        in_lanes::forward(&scratch, y.at, x.at, -math::infinity<typename Pool::value_type>, larger,
                           [](const auto& best) { return best; });
     } else {
         definitions::max_pool<Pool>(scratch, y, x);
@@ -112,7 +124,7 @@ void average_pool(auto& scratch, auto& y, const auto& x) {
     if constexpr (in_lanes::pays && (CountPadding || !in_lanes::is_padded)) {
         // The definition begins at 0, which shows only where every tap is -0.
         const auto mean = [](const auto& total) { return (total + T(0)) / static_cast<T>(Pool::window.taps); };
-        in_lanes::forward(scratch, y.at, x.at, 0, [](const auto& a, const auto& b) { return a + b; }, mean);
+        in_lanes::forward(&scratch, y.at, x.at, 0, [](const auto& a, const auto& b) { return a + b; }, mean);
     } else {
         definitions::average_pool<Pool, CountPadding>(scratch, y, x);
     }

@@ -11,18 +11,18 @@
 
 namespace ctnn::kernels::inline CTNN_TARGET::simd {
 
-template <class Sparse, class T, std::size_t Width>
+template <class Sparse, class T, std::size_t Width, std::size_t Bytes>
 class straight_bands {
     static constexpr std::size_t places = Sparse::block;
-    static constexpr std::size_t width = math::processor_width<T, Width>;
+    static constexpr std::size_t width = math::processor_width<T, Width, Bytes>;
 
     /// Narrow bands share a register for an activation that may cost more than their sums.
     static constexpr bool joins_bands = Sparse::curved && places * sizeof(T) >= 16 && places < width;
 
 public:
     template <std::size_t... Band>
-    [[gnu::flatten]] static void run(const T* numbers, T* y, const T* x, const auto& finish,
-                                     std::index_sequence<Band...> /*bands*/) {
+    [[gnu::always_inline]] static void run(const T* numbers, T* y, const T* x, const auto& finish,
+                                           std::index_sequence<Band...> /*bands*/) {
         (run_band<Band>(numbers, y, x, finish), ...);
     }
 
@@ -31,11 +31,11 @@ private:
     [[gnu::always_inline]] static void run_band(const T* numbers, T* y, const T* x, const auto& finish) {
         constexpr std::size_t left = Width - (Band * places);
         if constexpr (!joins_bands) {
-            block_rows<T, places>::template store<(left < places ? left : places)>(y + (Band * places),
-                                                                                   sums_of<Band>(numbers, x), finish);
+            block_rows<T, places, Bytes>::template store<(left < places ? left : places)>(
+                y + (Band * places), sums_of<Band>(numbers, x), finish);
         } else if constexpr (Band * places % width == 0) {
             const auto sums = math::processor_lanes<T, width>::of(joined_sums<Band, width / places>(numbers, x));
-            block<T, (left < width ? left : width), width>{Band * places}.store(y, finish(sums));
+            block<T, (left < width ? left : width), width>{Band * places}.store(y, math::applied(finish, sums));
         }
     }
 
@@ -56,7 +56,7 @@ private:
     [[gnu::always_inline]] static auto sums_of(const T* numbers, const T* x) {
         constexpr std::size_t first = Sparse::lists.first_of(Band);
         constexpr std::size_t length = Sparse::lists.length[Band];
-        const block_rows<T, places> rows{numbers};
+        const block_rows<T, places, Bytes> rows{numbers};
         if constexpr (length > 0) {
             constexpr unrolled form = length <= 64 ? unrolled::everything : unrolled::each_group;
             return unrolled_weighted_sum<length, first, form>(rows, picked_inputs{x, Sparse::lists.source + first}) +
@@ -68,10 +68,14 @@ private:
 };
 
 template <class Sparse, class Y, class T>
-[[gnu::always_inline]] inline void sparse_affine(Y& y, const auto& table, const T* x, const auto& finish) {
+[[gnu::flatten]] inline void sparse_affine(Y& y, const auto& table, const T* x, const auto& finish) {
     if constexpr (!math::prefers_small_code && Sparse::bands <= 64) {
-        straight_bands<Sparse, T, Y::count>::run(reinterpret_cast<const T*>(&table), y.at, x, finish,
-                                                 std::make_index_sequence<Sparse::bands>{});
+        constexpr std::size_t useful = useful_bytes<T>(Sparse::curved ? Y::count : Sparse::block, Sparse::blocks);
+        with_registers<widest, useful>(
+            [numbers = reinterpret_cast<const T*>(&table), to = +y.at, x, &finish] CTNN_DETAIL_KERNEL(Size) {
+                straight_bands<Sparse, T, Y::count, Size>::run(numbers, to, x, finish,
+                                                               std::make_index_sequence<Sparse::bands>{});
+            });
     } else {
         scalar_core::sparse_affine<Sparse>(y, table, x, finish);
     }

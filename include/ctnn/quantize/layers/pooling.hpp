@@ -18,6 +18,16 @@ template <class T, std::size_t Size, std::size_t Length, std::size_t Stride>
 using pooling_of_lines =
     definitions::pooling<T, shape_of<Size / Length / Stride, Length, Stride>, sliding{.size = {Length, 1}}>;
 
+/// Sets each output to `pooled(its channel of x, that channel's number, its position)`.
+template <class Sizes>
+[[gnu::always_inline]] constexpr void pool_each(byte* y, const byte* x, const auto& pooled) {
+    for (std::size_t position = 0; position < Sizes::window.positions; ++position) {
+        for (std::size_t c = 0; c < Sizes::input.extent[0]; ++c) {
+            y[(c * Sizes::window.positions) + position] = pooled(x + (c * Sizes::window.plane), c, position);
+        }
+    }
+}
+
 /// Bytes are in the order of their numbers, so the encoding stays. Only a pooling layer's channels are known to be its
 /// source's, which `OnPlanes` says.
 template <class Pool, bool OnPlanes = true>
@@ -38,16 +48,14 @@ struct integer_max_pool : integer_layer_defaults {
 
     template <class Sizes>
     constexpr void forward_over(byte* y, const byte* x) const {
-        for (std::size_t position = 0; position < Sizes::window.positions; ++position) {
-            for (std::size_t c = 0; c < Sizes::input.extent[0]; ++c) {
-                const byte* channel = x + (c * Sizes::window.plane);
+        int8::pool_each<Sizes>(
+            y, x, [](const byte* channel, std::size_t /*c*/, std::size_t position) __attribute__((always_inline)) {
                 std::int32_t largest = -128;
                 definitions::window_walk<Sizes>::for_each_tap(position, [&](bool is_inside, std::size_t place) {
                     largest = is_inside && channel[place] > largest ? channel[place] : largest;
                 });
-                y[(c * Sizes::window.positions) + position] = static_cast<byte>(largest);
-            }
-        }
+                return static_cast<byte>(largest);
+            });
     }
 };
 
@@ -93,9 +101,8 @@ struct integer_average_pool : integer_layer_defaults {
 
     template <class Sizes>
     constexpr void forward_over(byte* y, const byte* x) const {
-        for (std::size_t position = 0; position < Sizes::window.positions; ++position) {
-            for (std::size_t c = 0; c < Sizes::input.extent[0]; ++c) {
-                const byte* channel = x + (c * Sizes::window.plane);
+        int8::pool_each<Sizes>(
+            y, x, [this](const byte* channel, std::size_t c, std::size_t position) __attribute__((always_inline)) {
                 std::int32_t total = 0;
                 std::size_t inside = 0;
                 definitions::window_walk<Sizes>::for_each_tap(position, [&](bool is_inside, std::size_t place) {
@@ -105,10 +112,8 @@ struct integer_average_pool : integer_layer_defaults {
                 total -= anchors[c % encodings] * static_cast<std::int32_t>(inside);
                 const auto divisor = static_cast<std::int32_t>(Sizes::divisor(position, inside, pads));
                 const std::int32_t mean = ((total * fractions) + ((total < 0 ? -divisor : divisor) / 2)) / divisor;
-                y[(c * Sizes::window.positions) + position] =
-                    kernels::requantize(fractions == 0 ? total : mean, to_bytes, c % encodings);
-            }
-        }
+                return kernels::requantize(fractions == 0 ? total : mean, to_bytes, c % encodings);
+            });
     }
 
     friend constexpr bool operator==(const integer_average_pool&, const integer_average_pool&) = default;
