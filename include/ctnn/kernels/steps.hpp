@@ -4,6 +4,7 @@
 
 #include <ctnn/definitions/steps.hpp>
 #include <ctnn/kernels/scratch.hpp>
+#include <ctnn/kernels/simd/cell.hpp>
 #include <ctnn/kernels/simd/recurrence.hpp>
 #include <ctnn/kernels/simd/steps.hpp>
 #include <ctnn/kernels/targets.hpp>
@@ -55,6 +56,13 @@ struct recurrence {
     /// It copies the table, which must suit a stack, and takes about as long as two steps.
     static constexpr bool pays = may_have_vectors && bytes <= 144 * 1024UL;
     static constexpr std::size_t least_steps = 6;
+
+    /// A step by itself reads the table where it lies.
+    static constexpr bool pays_for_one_step = pays && math::register_bytes > 0 && Cell::gates * Width > 1;
+
+    [[gnu::always_inline]] static void step(T* y, const auto& table, T* state, const T* x) {
+        simd::recur_once<Cell, Inputs, Width, Shown>(y, table, state, x);
+    }
 
     static void run(room& space, T* y, const auto& table, T* state, const T* x, std::size_t steps) {
         simd::recur<Cell, Inputs, Width, Shown>(space, y, table, state, x, steps);

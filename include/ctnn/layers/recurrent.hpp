@@ -154,9 +154,16 @@ struct recurrent {
             resume_in(room.value, table, now, y, x);
         }
 
-        CTNN_DETAIL_FLATTEN static constexpr void resume_in(scratch_space& room, const auto& table, state& now, auto& y,
+        template <class Table>
+        CTNN_DETAIL_FLATTEN static constexpr void resume_in(scratch_space& room, const Table& table, state& now, auto& y,
                                                             const sequence& x) {
             for (std::size_t t = 0; t < steps; ++t) {
+                if constexpr (takes_blocks && recurrence::pays_for_one_step && !Table::in_lanes) {
+                    if (!__builtin_is_constant_evaluated()) {
+                        recurrence::step(y.at + (t * Shown), table, now.at, x.at + (t * inputs));
+                        continue;
+                    }
+                }
                 take_step(table, now, room, x, t);
                 math::map(math::stretch<Shown>(y, t * Shown), math::unchanged, math::stretch<Shown>(now, 0));
             }

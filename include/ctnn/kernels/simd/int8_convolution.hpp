@@ -19,7 +19,7 @@ inline constexpr bool is_little_endian = std::endian::native == std::endian::lit
 
 /// Bytes that lie `Stride` apart, each in 16 bits.
 template <std::size_t Stride, std::size_t... Lane>
-[[gnu::always_inline]] inline auto widened(const std::int8_t* x, std::index_sequence<Lane...> /*lanes*/) {
+[[gnu::always_inline]] inline auto load_as_halves(const std::int8_t* x, std::index_sequence<Lane...> /*lanes*/) {
     constexpr std::size_t count = sizeof...(Lane);
     using halves = math::vector<std::int16_t, count>;
     if constexpr (Stride == 1 && count == 8) { // SSE2 has no instruction for it.
@@ -68,7 +68,7 @@ template <flat_depthwise Conv, std::size_t Bytes>
             const std::int8_t* window = padded + (row * plane::rows.stride * plane::pitch) + (c * stride);
             const auto product = [&](std::size_t tap) __attribute__((always_inline)) {
                 return weights[tap] *
-                       widened<stride>(window + plane::offset_of(tap), std::make_index_sequence<lanes>{});
+                       load_as_halves<stride>(window + plane::offset_of(tap), std::make_index_sequence<lanes>{});
             };
             words even = biases;
             words odd = biases;

@@ -5,6 +5,7 @@
 
 #include <ctnn/kernels/scratch.hpp>
 #include <ctnn/kernels/simd/affine.hpp>
+#include <ctnn/kernels/simd/cell.hpp>
 #include <ctnn/kernels/simd/rows.hpp>
 #include <ctnn/kernels/simd/steps.hpp>
 #include <ctnn/math/map.hpp>
@@ -50,24 +51,12 @@ struct [[gnu::may_alias]] widened_table {
     }
 };
 
-constexpr std::size_t widened(std::size_t width, std::size_t lanes) { return parts_of(width, lanes) * lanes; }
-
 /// The most scratch that it needs under any flags.
 template <class T, std::size_t Gates, std::size_t Inputs, std::size_t Width>
 inline constexpr std::size_t recurrence_bytes =
     sizeof(widened_table<T, Gates, Inputs, Width, widened(Width, 64 / sizeof(T))>);
 
-/// Gives a cell's formulas the registers that its kernel has chosen.
-template <std::size_t Bytes>
-struct chosen_rows {
-    [[gnu::always_inline]] CTNN_DETAIL_FLATTEN static void map(auto&& result, const auto& formula,
-                                                               const auto&... rows) {
-        simd::map<Bytes>(result, formula, rows...);
-    }
-};
-
-/// `Cell::of_width<N, Rows>` is the same cell with N units. Its `state` has `Cell::states` parts, of which each step
-/// shows the first `Shown` numbers.
+/// Each step shows the first `Shown` numbers of the `state`.
 template <std::size_t Bytes, class Cell, std::size_t Inputs, std::size_t Width, std::size_t Shown, class T>
 [[gnu::always_inline]] CTNN_DETAIL_FLATTEN inline void recur_with(auto& scratch, T* __restrict y, const auto& table,
                                                                   T* state, const T* x, std::size_t steps) {
@@ -88,14 +77,13 @@ template <std::size_t Bytes, class Cell, std::size_t Inputs, std::size_t Width, 
         alignas(scratch_alignment) sums from_state;
         const T* const input = x + (t * Inputs);
         if constexpr (layout::run == 1) {
-            simd::affine<0, Inputs, Bytes>(from_input, own->of_input, math::values_view<const T, Inputs>{input},
-                                           math::unchanged);
+            simd::affine_with<Bytes, 0, Inputs, Inputs>(from_input.at, own->of_input, input, math::unchanged);
         } else {
             if (t % layout::run == 0) {
                 simd::affine_of_steps<step_window<Inputs>>(reinterpret_cast<T*>(own->from_input), own->of_input, &input,
                                                            steps - t < layout::run ? steps - t : layout::run);
             }
-            simd::map<Bytes>(from_input, math::unchanged, own->from_input[t % layout::run]);
+            chosen_rows<Bytes>::map(from_input, math::unchanged, own->from_input[t % layout::run]);
         }
         const T* const h = now.at;
         const auto take_sums =
@@ -118,7 +106,7 @@ template <std::size_t Bytes, class Cell, std::size_t Inputs, std::size_t Width, 
             });
             cell::step(now, from_input, from_state);
         }
-        simd::map<Bytes>(now, math::flushed, now);
+        chosen_rows<Bytes>::map(now, math::flushed, now);
         for (std::size_t part = 0; part < Shown / Width; ++part) {
             __builtin_memcpy(y + (t * Shown) + (part * Width), now.at + (part * wide), Width * sizeof(T));
         }

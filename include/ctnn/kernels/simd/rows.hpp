@@ -18,16 +18,22 @@ template <class Formula>
 using unaliased = std::conditional_t<std::is_trivially_copy_constructible_v<Formula> && sizeof(Formula) <= 64, Formula,
                                      const Formula&>;
 
-template <std::size_t Bytes = widest, class Result, class Formula>
-[[gnu::flatten]] inline void map(Result& result, const Formula& formula, const auto&... rows) {
+/// For a kernel that has chosen its registers. GCC inlines a formula's wide instructions only if all between is `always_inline`.
+template <std::size_t Bytes, std::size_t Count, class T, class Formula>
+[[gnu::always_inline]] CTNN_DETAIL_FLATTEN inline void map_with(T* to, const Formula& formula, const auto*... from) {
+    const unaliased<Formula> own = formula;
+    for_each_block<T, Count, Bytes>([&](auto block) __attribute__((always_inline)) CTNN_DETAIL_FLATTEN {
+        block.store(to, math::applied(own, block.load(from)...));
+    });
+}
+
+template <class Result>
+[[gnu::flatten]] inline void map(Result& result, const auto& formula, const auto&... rows) {
     using T = typename Result::value_type;
     constexpr std::size_t length = Result::count * sizeof(T);
     const auto on = [&formula](T* to, const auto*... from) __attribute__((always_inline)) {
-        with_registers<Bytes, (length > 32 ? length : 0)>([=, &formula] CTNN_DETAIL_KERNEL(Size) {
-            const unaliased<Formula> own = formula;
-            for_each_block<T, Result::count, Size>([&](auto block) __attribute__((always_inline)) CTNN_DETAIL_FLATTEN {
-                block.store(to, math::applied(own, block.load(from)...));
-            });
+        with_registers<widest, (length > 32 ? length : 0)>([=, &formula] CTNN_DETAIL_KERNEL(Size) {
+            simd::map_with<Size, Result::count>(to, formula, from...);
         });
     };
     on(result.at, rows.at...);
@@ -49,8 +55,12 @@ template <class Row>
 [[gnu::always_inline]] inline auto dot(const Row& a, const auto& b) {
     if constexpr (Row::count <= 1024) {
         math::values<typename Row::value_type, Row::count> products;
-        simd::map<(Row::count < 64 ? math::register_bytes : widest)>(
-            products, [](const auto& left, const auto& right) { return left * right; }, a, b);
+        const auto product = [](const auto& left, const auto& right) __attribute__((always_inline)) { return left * right; };
+        if constexpr (Row::count < 64) {
+            simd::map_with<math::register_bytes, Row::count>(products.at, product, a.at, b.at);
+        } else {
+            simd::map(products, product, a, b);
+        }
         return simd::sum(products);
     } else { // The products would crowd the stack.
         return definitions::dot(a, b);
