@@ -19,7 +19,9 @@ template <std::size_t Bytes>
 struct chosen_rows {
     [[gnu::always_inline]] CTNN_DETAIL_FLATTEN static void map(auto&& result, const auto& formula,
                                                                const auto&... rows) {
-        simd::map_with<Bytes, std::remove_cvref_t<decltype(result)>::count>(result.at, formula, rows.at...);
+        constexpr std::size_t count = std::remove_cvref_t<decltype(result)>::count;
+constexpr bool is_flat = Bytes == 64 && count * sizeof(*result.at) <= 4 * Bytes; // The sums then stay in registers.
+simd::map_with<Bytes, count, is_flat>(result.at, formula, rows.at...);
     }
 };
 
@@ -43,13 +45,12 @@ public:
         alignas(Bytes) math::values<T, Cell::states * wide> now;
         for_each_register<Cell::states>([&](auto some, auto whole) __attribute__((always_inline)) { whole.store(now.at, some.load(state)); });
         Cell::template of_width<wide, chosen_rows<Bytes>>::step(now, from_input, from_state);
-        for_each_register<Cell::states>([&](auto some, auto whole) __attribute__((always_inline)) CTNN_DETAIL_FLATTEN {
-            const auto next = math::applied(math::flushed, whole.load(now.at));
-            some.store(state, next);
-            if (some.first < Shown) {
-                some.store(y, next);
-            }
-        });
+        chosen_rows<Bytes>::map(now, math::flushed, now);
+        const auto narrow_into = [&](T* to) __attribute__((always_inline)) {
+            return [&now, to](auto some, auto whole) __attribute__((always_inline)) { some.store(to, whole.load(now.at)); };
+        };
+        for_each_register<Cell::states>(narrow_into(state));
+        for_each_register<Shown / Width>(narrow_into(y)); // Last, so that the next layer may keep it in registers.
     }
 
 private:

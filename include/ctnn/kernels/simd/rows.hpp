@@ -19,10 +19,10 @@ using unaliased = std::conditional_t<std::is_trivially_copy_constructible_v<Form
                                      const Formula&>;
 
 /// For a kernel that has chosen its registers. GCC inlines a formula's wide instructions only if all between is `always_inline`.
-template <std::size_t Bytes, std::size_t Count, class T, class Formula>
+template <std::size_t Bytes, std::size_t Count, bool Flat = false, class T, class Formula>
 [[gnu::always_inline]] CTNN_DETAIL_FLATTEN inline void map_with(T* to, const Formula& formula, const auto*... from) {
     const unaliased<Formula> own = formula;
-    for_each_block<T, Count, Bytes>([&](auto block) __attribute__((always_inline)) CTNN_DETAIL_FLATTEN {
+    for_each_block<T, Count, Bytes, Flat>([&](auto block) __attribute__((always_inline)) CTNN_DETAIL_FLATTEN {
         block.store(to, math::applied(own, block.load(from)...));
     });
 }
