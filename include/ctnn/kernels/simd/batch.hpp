@@ -56,7 +56,12 @@ affine_of_neurons(T* y, std::size_t y_stride, const Table& table, std::size_t fi
                   std::index_sequence<K...> /*registers*/) {
     using half = block<T, Samples / 2, Samples / 2>;
     const rows_from_column<Table> weights{table, first};
-    const auto sums = unrolled_weighted_sum<Table::rows - 1, 0>(batch_input<T, Samples, Offsets, K...>{x}, weights);
+#ifdef __clang__ // Where no loop over groups is left, it keeps the inputs from tile to tile, and spills them.
+    constexpr unrolled form = Table::rows - 1 <= 2 * math::group_size ? unrolled::nothing : unrolled::each_group;
+#else
+    constexpr unrolled form = unrolled::each_group;
+#endif
+    const auto sums = unrolled_weighted_sum<Table::rows - 1, 0, form>(batch_input<T, Samples, Offsets, K...>{x}, weights);
     (half{K % 2 * half::width}.store(y + ((first + (K / 2)) * y_stride),
                                      math::applied(finish, sums.at[K] + weights[Table::rows - 1][K / 2])),
      ...);
