@@ -39,10 +39,12 @@ template <std::size_t Count, std::size_t Width, class T>
         }
         return loaded;
 #endif
+#ifndef __clang__
     } else if constexpr (Count == 2 && Width == 4 && sizeof(T) == 4) { // One load, where GCC would make two.
         double both;
         __builtin_memcpy(&both, from, sizeof both);
         return __builtin_bit_cast(math::vector<T, Width>, math::vector<double, 2>{both});
+#endif
     } else if constexpr (Count == 0 || Width * sizeof(T) == 16) {
         return [from]<std::size_t... Lane>(std::index_sequence<Lane...>) __attribute__((always_inline)) {
             return math::vector<T, Width>{from[Lane]...};
@@ -61,6 +63,11 @@ template <std::size_t Count, class T, class Vector>
         __builtin_memcpy(to, &numbers, sizeof numbers);
     } else if constexpr (Count == 1) {
         *to = numbers[0];
+#ifdef __clang__ // It would take the pair for a 64-bit integer, and split that in the integer unit.
+    } else if constexpr (Count == 2 && sizeof(T) == 4) {
+        to[0] = numbers[0];
+        to[1] = numbers[1];
+#endif
     } else if constexpr (Count <= half) {
         store_some<Count>(to, lanes_from<0>(numbers, numbers, std::make_index_sequence<half>{}));
     } else {
