@@ -16,6 +16,28 @@
 
 namespace ctnn::kernels::inline CTNN_TARGET::simd {
 
+/// The sums of two groups, side by side, for each of eight rows that lie `Stride` apart.
+template <std::size_t Stride, class T, class Lanes, std::size_t... Row>
+[[gnu::always_inline]] inline auto two_groups(const T* corner, const Lanes& delta, std::index_sequence<Row...> /*rows*/) {
+    constexpr block<T, 2 * math::group_size, 2 * math::group_size> both{0};
+    const auto products = transposed(panel<Lanes, Row...>{{(both.load(corner + (Row * Stride)) * delta)...}});
+    return (... + products.at[Row]).numbers;
+}
+
+/// Adds the groups from column `First` on to the totals of 16 rows. Whole registers are loaded, which spares a quarter of the shuffles.
+template <std::size_t First, std::size_t Columns, class T, class Lanes>
+[[gnu::always_inline]] inline void add_pairs_of_groups(Lanes& total, const T* corner, const T* delta) {
+    constexpr std::make_index_sequence<8> rows;
+    constexpr std::make_index_sequence<16> lanes;
+#pragma GCC unroll 1
+    for (std::size_t c = First; c < Columns; c += 16) {
+        const Lanes factors = block<T, 16, 16>{c}.load(delta);
+        const auto upper = two_groups<Columns>(corner + c, factors, rows);
+        const auto lower = two_groups<Columns>(corner + c + (8 * Columns), factors, rows);
+        total = total + Lanes::of(alternate<8, 0>(upper, lower, lanes)) + Lanes::of(alternate<8, 8>(upper, lower, lanes));
+    }
+}
+
 /// dots[i] = table[First + i] · delta. Rows are turned into columns first, so that each lane adds in ctnn's order.
 /// Loads may run on into the next row.
 template <std::size_t First, class Dots, class Table>
@@ -38,7 +60,12 @@ template <std::size_t First, class Dots, class Table>
                 });
                 return weighted_group<Count>(turned, 0, delta.at + first, 0);
             };
-            rows.store(to, sum_of_groups<columns, false>(group));
+            constexpr std::size_t head = Rows == 16 && columns >= 32 ? ((columns - 1) % 16) + 1 : columns;
+            auto total = sum_of_groups<head, false>(group);
+            if constexpr (head < columns) {
+                add_pairs_of_groups<head, columns>(total, corner, delta.at);
+            }
+            rows.store(to, total);
         });
     });
 }
