@@ -206,6 +206,7 @@ struct in_parts {
 int check_all() {
     check_products<float, 1, 1>();
     check_products<float, 35, 1>();
+    check_products<float, 99, 1>();
     check_products<float, 3, 2>();
     check_products<float, 6, 3>();
     check_products<float, 17, 5>();
@@ -213,8 +214,10 @@ int check_all() {
     check_products<float, 2, 15>();
     check_products<float, 9, 50>();
     check_products<float, 66, 20>();
+    check_products<float, 17, 43>();
     check_products<float, 9, 385>();
     check_products<double, 5, 1>();
+    check_products<double, 80, 1>();
     check_products<double, 9, 3>();
     check_products<double, 3, 45>();
 

@@ -58,7 +58,7 @@ struct recurrence {
     static constexpr std::size_t least_steps = 6;
 
     /// A step by itself reads the table where it lies.
-    static constexpr bool pays_for_one_step = pays && math::register_bytes > 0 && Cell::gates * Width > 1;
+    static constexpr bool pays_for_one_step = pays && math::register_bytes > 0 && Cell::gates* Width > 1;
 
     [[gnu::always_inline]] static void step(T* y, const auto& table, T* state, const T* x) {
         simd::recur_once<Cell, Inputs, Width, Shown>(y, table, state, x);

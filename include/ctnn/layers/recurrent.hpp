@@ -155,8 +155,8 @@ struct recurrent {
         }
 
         template <class Table>
-        CTNN_DETAIL_FLATTEN static constexpr void resume_in(scratch_space& room, const Table& table, state& now, auto& y,
-                                                            const sequence& x) {
+        CTNN_DETAIL_FLATTEN static constexpr void resume_in(scratch_space& room, const Table& table, state& now,
+                                                            auto& y, const sequence& x) {
             for (std::size_t t = 0; t < steps; ++t) {
                 if constexpr (takes_blocks && recurrence::pays_for_one_step && !Table::in_lanes) {
                     if (!__builtin_is_constant_evaluated()) {

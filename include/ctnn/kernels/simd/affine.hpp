@@ -48,7 +48,8 @@ struct panel_rows {
         const sums weighted = unrolled_weighted_sum<Inputs, First, form>(*this, x);
         const T* biases = numbers + (Bias * Columns);
         const sums results{{math::applied(finish, weighted.at[K] + block_of<K>{first + (K * width)}.load(biases))...}};
-        (std::conditional_t<HasRoom, block<T, width, width>, block_of<K>>{first + (K * width)}.store(y, results.at[K]), ...);
+        (std::conditional_t<HasRoom, block<T, width, width>, block_of<K>>{first + (K * width)}.store(y, results.at[K]),
+         ...);
     }
 };
 
@@ -60,33 +61,39 @@ template <class T, std::size_t Columns, std::size_t Count, std::size_t Width>
 }
 
 /// For a kernel that has chosen its registers. With `HasRoom` the last of them is stored whole.
-template <std::size_t Bytes, std::size_t First, std::size_t Bias, std::size_t Inputs, bool HasRoom = false, class T, class Table>
-[[gnu::always_inline]] CTNN_DETAIL_FLATTEN inline void affine_with(T* y, const Table& table, const T* x, const auto& finish) {
+template <std::size_t Bytes, std::size_t First, std::size_t Bias, std::size_t Inputs, bool HasRoom = false, class T,
+          class Table>
+[[gnu::always_inline]] CTNN_DETAIL_FLATTEN inline void affine_with(T* y, const Table& table, const T* x,
+                                                                   const auto& finish) {
     constexpr std::size_t columns = Table::columns;
     constexpr std::size_t width = math::processor_width<T, columns, Bytes>;
     constexpr std::size_t span = even_share(parts_of(columns, width), panel_registers(Bytes)) * width;
     const auto* numbers = reinterpret_cast<const T*>(&table);
     if constexpr (columns >= span) {
         for (std::size_t first = 0; first + span <= columns; first += span) {
-            panel_at<T, columns, span, width>(numbers, first).template affine<First, Bias, Inputs, HasRoom>(y, x, finish);
+            panel_at<T, columns, span, width>(numbers, first)
+                .template affine<First, Bias, Inputs, HasRoom>(y, x, finish);
         }
     }
     if constexpr (columns % span != 0) {
-        panel_at<T, columns, columns % span, width>(numbers, columns / span * span).template affine<First, Bias, Inputs, HasRoom>(y, x, finish);
+        panel_at<T, columns, columns % span, width>(numbers, columns / span * span)
+            .template affine<First, Bias, Inputs, HasRoom>(y, x, finish);
     }
 }
 
 template <std::size_t First, std::size_t Bias, class Table, class X>
 [[gnu::flatten]] inline void affine(auto& y, const Table& table, const X& x, const auto& finish) {
     using T = typename Table::value_type;
-    if constexpr (Table::columns == 1 && X::count >= math::group_size) { // The lanes of a lone neuron run down its weights.
+    if constexpr (Table::columns == 1 &&
+                  X::count >= math::group_size) { // The lanes of a lone neuron run down its weights.
         const auto* numbers = reinterpret_cast<const T*>(&table);
         const T total = math::added(simd::dot(math::values_view<const T, X::count>{numbers + First}, x), numbers[Bias]);
         block<T, 1>{0}.store(y.at, finish(typename block<T, 1>::lanes(total)));
     } else {
-        with_registers<widest, useful_bytes<T>(Table::columns, X::count)>([to = +y.at, &table, from = +x.at, &finish] CTNN_DETAIL_KERNEL(Size) {
-            simd::affine_with<Size, First, Bias, X::count>(to, table, from, finish);
-        });
+        with_registers<widest, useful_bytes<T>(Table::columns, X::count)>(
+            [to = +y.at, &table, from = +x.at, &finish] CTNN_DETAIL_KERNEL(Size) {
+                simd::affine_with<Size, First, Bias, X::count>(to, table, from, finish);
+            });
     }
 }
 

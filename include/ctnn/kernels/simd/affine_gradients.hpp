@@ -18,13 +18,15 @@ namespace ctnn::kernels::inline CTNN_TARGET::simd {
 
 /// The sums of two groups, side by side, for each of eight rows that lie `Stride` apart.
 template <std::size_t Stride, class T, class Lanes, std::size_t... Row>
-[[gnu::always_inline]] inline auto two_groups(const T* corner, const Lanes& delta, std::index_sequence<Row...> /*rows*/) {
+[[gnu::always_inline]] inline auto two_groups(const T* corner, const Lanes& delta,
+                                              std::index_sequence<Row...> /*rows*/) {
     constexpr block<T, 2 * math::group_size, 2 * math::group_size> both{0};
     const auto products = transposed(panel<Lanes, Row...>{{(both.load(corner + (Row * Stride)) * delta)...}});
     return (... + products.at[Row]).numbers;
 }
 
-/// Adds the groups from column `First` on to the totals of 16 rows. Whole registers are loaded, which spares a quarter of the shuffles.
+/// Adds the groups from column `First` on to the totals of 16 rows. Whole registers are loaded, which spares a quarter
+/// of the shuffles.
 template <std::size_t First, std::size_t Columns, class T, class Lanes>
 [[gnu::always_inline]] inline void add_pairs_of_groups(Lanes& total, const T* corner, const T* delta) {
     constexpr std::make_index_sequence<8> rows;
@@ -34,7 +36,8 @@ template <std::size_t First, std::size_t Columns, class T, class Lanes>
         const Lanes factors = block<T, 16, 16>{c}.load(delta);
         const auto upper = two_groups<Columns>(corner + c, factors, rows);
         const auto lower = two_groups<Columns>(corner + c + (8 * Columns), factors, rows);
-        total = total + Lanes::of(alternate<8, 0>(upper, lower, lanes)) + Lanes::of(alternate<8, 8>(upper, lower, lanes));
+        total =
+            total + Lanes::of(alternate<8, 0>(upper, lower, lanes)) + Lanes::of(alternate<8, 8>(upper, lower, lanes));
     }
 }
 

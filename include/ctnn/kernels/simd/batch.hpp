@@ -61,7 +61,8 @@ affine_of_neurons(T* y, std::size_t y_stride, const Table& table, std::size_t fi
 #else
     constexpr unrolled form = unrolled::each_group;
 #endif
-    const auto sums = unrolled_weighted_sum<Table::rows - 1, 0, form>(batch_input<T, Samples, Offsets, K...>{x}, weights);
+    const auto sums =
+        unrolled_weighted_sum<Table::rows - 1, 0, form>(batch_input<T, Samples, Offsets, K...>{x}, weights);
     (half{K % 2 * half::width}.store(y + ((first + (K / 2)) * y_stride),
                                      math::applied(finish, sums.at[K] + weights[Table::rows - 1][K / 2])),
      ...);

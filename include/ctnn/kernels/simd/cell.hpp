@@ -20,8 +20,9 @@ struct chosen_rows {
     [[gnu::always_inline]] CTNN_DETAIL_FLATTEN static void map(auto&& result, const auto& formula,
                                                                const auto&... rows) {
         constexpr std::size_t count = std::remove_cvref_t<decltype(result)>::count;
-constexpr bool is_flat = Bytes == 64 && count * sizeof(*result.at) <= 4 * Bytes; // The sums then stay in registers.
-simd::map_with<Bytes, count, is_flat>(result.at, formula, rows.at...);
+        constexpr bool is_flat =
+            Bytes == 64 && count * sizeof(*result.at) <= 4 * Bytes; // The sums then stay in registers.
+        simd::map_with<Bytes, count, is_flat>(result.at, formula, rows.at...);
     }
 };
 
@@ -43,11 +44,13 @@ public:
         take_sums<0, Inputs + Width, Inputs>(from_input, table, x);
 
         alignas(Bytes) math::values<T, Cell::states * wide> now;
-        for_each_register<Cell::states>([&](auto some, auto whole) __attribute__((always_inline)) { whole.store(now.at, some.load(state)); });
+        for_each_register<Cell::states>([&](auto some, auto whole)
+                                            __attribute__((always_inline)) { whole.store(now.at, some.load(state)); });
         Cell::template of_width<wide, chosen_rows<Bytes>>::step(now, from_input, from_state);
         chosen_rows<Bytes>::map(now, math::flushed, now);
         const auto narrow_into = [&](T* to) __attribute__((always_inline)) {
-            return [&now, to](auto some, auto whole) __attribute__((always_inline)) { some.store(to, whole.load(now.at)); };
+            return [&now, to](auto some, auto whole)
+                       __attribute__((always_inline)) { some.store(to, whole.load(now.at)); };
         };
         for_each_register<Cell::states>(narrow_into(state));
         for_each_register<Shown / Width>(narrow_into(y)); // Last, so that the next layer may keep it in registers.
@@ -56,7 +59,8 @@ public:
 private:
     /// Register `K` of a widened row has these numbers of the plain one.
     template <std::size_t K, std::size_t Unit = K * lanes % wide>
-    static constexpr block<T, (Width - Unit < lanes ? Width - Unit : lanes), lanes> part{(K * lanes / wide * Width) + Unit};
+    static constexpr block<T, (Width - Unit < lanes ? Width - Unit : lanes), lanes> part{(K * lanes / wide * Width) +
+                                                                                         Unit};
 
     template <std::size_t Parts>
     [[gnu::always_inline]] static void for_each_register(const auto& visit) {
@@ -73,14 +77,17 @@ private:
             alignas(Bytes) math::values<T, widened(Cell::gates * Width, Bytes / sizeof(T))> packed;
             simd::affine_with<Bytes, First, Bias, Count, true>(packed.at, table, x, math::unchanged);
             [&]<std::size_t... K>(std::index_sequence<K...>) __attribute__((always_inline)) {
-                (store_some<lanes>(y.at + (K * lanes), unpacked<part<K>.first>(packed.at, part<K>, std::make_index_sequence<lanes>{})), ...);
+                (store_some<lanes>(y.at + (K * lanes),
+                                   unpacked<part<K>.first>(packed.at, part<K>, std::make_index_sequence<lanes>{})),
+                 ...);
             }(std::make_index_sequence<sums::count / lanes>{});
         }
     }
 
     /// Spare lanes repeat the last number, so they are as harmless as it is.
     template <std::size_t First, std::size_t Count, std::size_t... Lane>
-    [[gnu::always_inline]] static auto unpacked(const T* packed, block<T, Count, lanes> /*part*/, std::index_sequence<Lane...> /*lanes*/) {
+    [[gnu::always_inline]] static auto unpacked(const T* packed, block<T, Count, lanes> /*part*/,
+                                                std::index_sequence<Lane...> /*lanes*/) {
         return __builtin_shufflevector(load_some<lanes, lanes>(packed + (First / lanes * lanes)),
                                        load_some<lanes, lanes>(packed + ((First + Count - 1) / lanes * lanes)),
                                        ((First % lanes) + math::detail::or_last<Lane, Count>)...);

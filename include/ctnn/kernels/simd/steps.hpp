@@ -181,7 +181,7 @@ template <std::size_t Size, class T>
         std::size_t first = 0;
         const auto in_runs = [&]<std::size_t Count>(terms<Count>) __attribute__((always_inline)) CTNN_DETAIL_FLATTEN {
             for (; first + Count <= steps * Size; first += Count) {
-simd::map_with<Bytes, Count>(y + first, formula, (x + first)...);
+                simd::map_with<Bytes, Count>(y + first, formula, (x + first)...);
             }
         };
         in_runs(terms<run>{});
