@@ -41,7 +41,10 @@
     [[target]] static void less_or_equal(Mask& mask, const auto& a, const auto& b) {                                   \
         mask = Mask(a <= b);                                                                                           \
     }                                                                                                                  \
-    [[target]] static void select(auto& y, const auto& mask, const auto& yes, const auto& no) { y = mask ? yes : no; }
+    [[target]] static void select(auto& y, const auto& mask, const auto& yes, const auto& no) {                        \
+        using compared = decltype(yes < no); /* In that type, GCC sees the comparison that made the mask. */           \
+        y = compared(mask) != 0 ? yes : no;                                                                            \
+    }
 // NOLINTEND(bugprone-macro-parentheses)
 
 namespace ctnn::math::inline CTNN_TARGET::detail {

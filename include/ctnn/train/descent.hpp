@@ -2,6 +2,7 @@
 // Technique: gradients and moments have the type of the weights, so one walk over the tables visits them side by side.
 #pragma once
 
+#include <ctnn/kernels/scratch.hpp>
 #include <ctnn/math/logarithm.hpp>
 #include <ctnn/math/map.hpp>
 #include <ctnn/math/matrix.hpp>
@@ -54,7 +55,10 @@ struct descent {
     // On cache lines, since a register that straddles two costs two stores.
     alignas(64) alignas(tables) tables weights;
     alignas(64) alignas(tables) tables gradient;
-    std::array<tables, Optimizer::moments> moments;
+    struct moment { // Each on cache lines of its own, where there are vectors.
+        alignas(kernels::scratch_alignment) alignas(tables) tables value;
+    };
+    std::array<moment, Optimizer::moments> moments;
     std::uint64_t updates = 0;
 
     // Not an aggregate, because GCC 12 then leaves the zeros of `moments` unevaluated.
@@ -85,7 +89,7 @@ struct descent {
             }
         };
         [&]<std::size_t... M>(std::index_sequence<M...>) {
-            tables::for_each_table(apply, weights, gradient, moments[M]...);
+            tables::for_each_table(apply, weights, gradient, moments[M].value...);
         }(std::make_index_sequence<Optimizer::moments>{});
     }
 
