@@ -234,6 +234,9 @@ int check_all() {
     check_against_the_compiler<bands_of_4>("a sparse layer");
     check_against_the_compiler<bands_of_8>("a sparse layer");
     check_against_the_compiler<bands_of_16>("a sparse layer");
+    check_against_the_compiler<windowed<input<1>, sparse<515, kept_blocks<8, 0x2A5B'0C6B, 0xF00F, 1>>>>("many bands");
+    check_against_the_compiler<windowed<input<2, 3>, gru<21>>>("a recurrent layer");
+    check_against_the_compiler<windowed<input<2, 3>, lstm_with_cells<5>>>("a recurrent layer");
 
     constexpr sliding uneven{.size = {2, 3}, .stride = {3, 2}, .padding = 1, .dilation = {2, 1}};
     check_against_the_compiler<windowed<input<2, 10, 13>, conv<4, uneven, linear, 2>>>("a convolution");

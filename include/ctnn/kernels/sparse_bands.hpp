@@ -58,19 +58,28 @@ private:
     }
 };
 
-/// The sums of some bands, by a loop that all layers with this size of block share.
-template <std::size_t Block, class T, class Counter>
-[[gnu::noinline, gnu::flatten]] void rolled_band_sums(T* sums, const T* weights, const T* biases,
-                                                      picked_inputs<T, Counter> x, const Counter* length,
-                                                      std::size_t bands) {
-    using rows = block_rows<T, Block>;
+/// The sums of some bands.
+template <std::size_t Block, std::size_t Bytes, class T, class Counter>
+[[gnu::always_inline]] CTNN_DETAIL_FLATTEN inline void band_sums(T* sums, const T* weights, const T* biases,
+                                                                 picked_inputs<T, Counter> x, const Counter* length,
+                                                                 std::size_t bands) {
+    using rows = block_rows<T, Block, Bytes>;
     for (const Counter* end = length + bands; length != end; ++length, sums += Block, biases += Block) {
-        const auto product = [&](std::size_t k) CTNN_DETAIL_FLATTEN { return rows{weights}[k] * x[k]; };
+        const auto product = [&](std::size_t k) __attribute__((always_inline)) { return rows{weights}[k] * x[k]; };
         const auto band = *length == 0 ? rows{biases}[0] : math::ordered_sum(*length, product) + rows{biases}[0];
         rows::template store<Block>(sums, band, math::unchanged);
         weights += *length * Block;
         x.source += *length;
     }
+}
+
+/// The same, as a loop that all layers with this size of block share.
+template <std::size_t Block, class T, class Counter>
+[[gnu::noinline, gnu::flatten]] void rolled_band_sums(T* sums, const T* weights, const T* biases,
+                                                      picked_inputs<T, Counter> x, const Counter* length,
+                                                      std::size_t bands) {
+    with_registers<widest, Block * sizeof(T)>(
+        [=] CTNN_DETAIL_KERNEL(Size) { kernels::band_sums<Block, Size>(sums, weights, biases, x, length, bands); });
 }
 
 } // namespace ctnn::kernels::inline CTNN_TARGET

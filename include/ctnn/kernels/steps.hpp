@@ -57,8 +57,9 @@ struct recurrence {
     static constexpr bool pays = may_have_vectors && bytes <= 144 * 1024UL;
     static constexpr std::size_t least_steps = 6;
 
-    /// A step by itself reads the table where it lies.
-    static constexpr bool pays_for_one_step = pays && math::register_bytes > 0 && Cell::gates* Width > 1;
+    /// A step by itself reads the table where it lies. A wider layer would gain less, and be long to compile.
+    static constexpr bool pays_for_one_step = pays && math::register_bytes > 0 && Cell::gates* Width > 1 &&
+                                              Width * sizeof(T) <= 128;
 
     [[gnu::always_inline]] static void step(T* y, const auto& table, T* state, const T* x) {
         simd::recur_once<Cell, Inputs, Width, Shown>(y, table, state, x);

@@ -20,8 +20,8 @@ struct chosen_rows {
     [[gnu::always_inline]] CTNN_DETAIL_FLATTEN static void map(auto&& result, const auto& formula,
                                                                const auto&... rows) {
         constexpr std::size_t count = std::remove_cvref_t<decltype(result)>::count;
-        constexpr bool is_flat =
-            Bytes == 64 && count * sizeof(*result.at) <= 4 * Bytes; // The sums then stay in registers.
+        // Laid out flat, the gates of a small cell stay in registers.
+        constexpr bool is_flat = Bytes == 64 && count * sizeof(*result.at) <= 2 * Bytes;
         simd::map_with<Bytes, count, is_flat>(result.at, formula, rows.at...);
     }
 };
@@ -30,7 +30,11 @@ struct chosen_rows {
 template <class T, std::size_t Bytes, class Cell, std::size_t Inputs, std::size_t Width>
 class widened_cell {
     static constexpr std::size_t lanes = math::processor_width<T, Width, Bytes>;
-    static constexpr std::size_t wide = widened(Width, lanes);
+    /// Beside many sums the wait is short, and the shuffles would be long to compile.
+    static constexpr bool widens =
+        Width % lanes != 0 && !is_fallback(Bytes) && Cell::gates * parts_of(Width, lanes) <= 12;
+    static constexpr std::size_t wide = widens ? widened(Width, lanes) : Width;
+    using cell = typename Cell::template of_width<wide, chosen_rows<Bytes>>;
     using sums = math::values<T, Cell::gates * wide>;
 
 public:
@@ -46,14 +50,10 @@ public:
         alignas(Bytes) math::values<T, Cell::states * wide> now;
         for_each_register<Cell::states>([&](auto some, auto whole)
                                             __attribute__((always_inline)) { whole.store(now.at, some.load(state)); });
-        Cell::template of_width<wide, chosen_rows<Bytes>>::step(now, from_input, from_state);
-        chosen_rows<Bytes>::map(now, math::flushed, now);
-        const auto narrow_into = [&](T* to) __attribute__((always_inline)) {
-            return [&now, to](auto some, auto whole)
-                       __attribute__((always_inline)) { some.store(to, whole.load(now.at)); };
-        };
-        for_each_register<Cell::states>(narrow_into(state));
-        for_each_register<Shown / Width>(narrow_into(y)); // Last, so that the next layer may keep it in registers.
+        cell::step(now, from_input, from_state);
+        simd::map_with<Bytes, Cell::states * wide, (wide <= 2 * lanes)>(now.at, math::flushed, now.at);
+        narrow<Cell::states>(state, now.at);
+        narrow<Shown / Width>(y, now.at); // Last, so that the next layer may keep it in registers.
     }
 
 private:
@@ -62,16 +62,28 @@ private:
     static constexpr block<T, (Width - Unit < lanes ? Width - Unit : lanes), lanes> part{(K * lanes / wide * Width) +
                                                                                          Unit};
 
+    /// Calls `visit(block of the plain row, block of the widened one)`, for a row of `Parts` parts.
     template <std::size_t Parts>
     [[gnu::always_inline]] static void for_each_register(const auto& visit) {
-        [&]<std::size_t... K>(std::index_sequence<K...>) __attribute__((always_inline)) {
-            (visit(part<K>, block<T, lanes, lanes>{K * lanes}), ...);
-        }(std::make_index_sequence<Parts * wide / lanes>{});
+        if constexpr (widens) {
+            [&]<std::size_t... K>(std::index_sequence<K...>) __attribute__((always_inline)) {
+                (visit(part<K>, block<T, lanes, lanes>{K * lanes}), ...);
+            }(std::make_index_sequence<Parts * wide / lanes>{});
+        } else {
+            for_each_block<T, Parts * Width, Bytes>([&](auto here)
+                                                        __attribute__((always_inline)) { visit(here, here); });
+        }
+    }
+
+    template <std::size_t Parts>
+    [[gnu::always_inline]] static void narrow(T* to, const T* from) {
+        for_each_register<Parts>([=](auto some, auto whole)
+                                     __attribute__((always_inline)) { some.store(to, whole.load(from)); });
     }
 
     template <std::size_t First, std::size_t Bias, std::size_t Count>
     [[gnu::always_inline]] CTNN_DETAIL_FLATTEN static void take_sums(sums& y, const auto& table, const T* x) {
-        if constexpr (wide == Width) {
+        if constexpr (!widens) {
             simd::affine_with<Bytes, First, Bias, Count>(y.at, table, x, math::unchanged);
         } else {
             alignas(Bytes) math::values<T, widened(Cell::gates * Width, Bytes / sizeof(T))> packed;

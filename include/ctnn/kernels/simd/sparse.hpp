@@ -70,12 +70,23 @@ private:
 template <class Sparse, class Y, class T>
 [[gnu::flatten]] inline void sparse_affine(Y& y, const auto& table, const T* x, const auto& finish) {
     if constexpr (!math::prefers_small_code && Sparse::bands <= 64) {
-        constexpr std::size_t useful = useful_bytes<T>(Sparse::curved ? Y::count : Sparse::block, Sparse::blocks);
-        with_registers<widest, useful>(
-            [numbers = reinterpret_cast<const T*>(&table), to = +y.at, x, &finish] CTNN_DETAIL_KERNEL(Size) {
-                straight_bands<Sparse, T, Y::count, Size>::run(numbers, to, x, finish,
-                                                               std::make_index_sequence<Sparse::bands>{});
-            });
+        // A dear activation is applied afterwards if bands are too narrow for it, or if it would be compiled for each
+        // band on each target.
+        constexpr std::size_t band_bytes = Sparse::block * sizeof(T);
+        constexpr bool ends_apart = Sparse::curved && (band_bytes < 16 || math::chooses_target);
+        const auto take_sums = [&](const auto& ending) __attribute__((always_inline)) {
+            with_registers<widest, (band_bytes > 16 ? useful_bytes<T>(Sparse::block, Sparse::blocks) : 0)>(
+                [numbers = reinterpret_cast<const T*>(&table), to = +y.at, x, &ending] CTNN_DETAIL_KERNEL(Size) {
+                    straight_bands<Sparse, T, Y::count, Size>::run(numbers, to, x, ending,
+                                                                   std::make_index_sequence<Sparse::bands>{});
+                });
+        };
+        if constexpr (ends_apart) {
+            take_sums(math::unchanged);
+            simd::map(y, finish, y);
+        } else {
+            take_sums(finish);
+        }
     } else {
         scalar_core::sparse_affine<Sparse>(y, table, x, finish);
     }
