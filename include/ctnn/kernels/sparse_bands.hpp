@@ -78,8 +78,12 @@ template <std::size_t Block, class T, class Counter>
 [[gnu::noinline, gnu::flatten]] void rolled_band_sums(T* sums, const T* weights, const T* biases,
                                                       picked_inputs<T, Counter> x, const Counter* length,
                                                       std::size_t bands) {
-    with_registers<widest, Block * sizeof(T)>(
-        [=] CTNN_DETAIL_KERNEL(Size) { kernels::band_sums<Block, Size>(sums, weights, biases, x, length, bands); });
+    if constexpr (math::chooses_target) {
+        with_registers<widest, Block * sizeof(T)>(
+            [=] CTNN_DETAIL_KERNEL(Size) { kernels::band_sums<Block, Size>(sums, weights, biases, x, length, bands); });
+    } else { // The lambda would cost a microcontroller flash.
+        kernels::band_sums<Block, math::register_bytes>(sums, weights, biases, x, length, bands);
+    }
 }
 
 } // namespace ctnn::kernels::inline CTNN_TARGET
