@@ -9,26 +9,28 @@
 #include <ctnn/layers/recurrent.hpp>
 
 #include <cstddef>
+#include <type_traits>
 
 namespace ctnn {
 namespace detail::inline CTNN_TARGET {
 
-template <std::size_t Width, class Rows = any_rows>
+/// With a `Limit` above 0, c is held between -Limit and Limit.
+template <std::size_t Width, double Limit = 0.0, class Rows = any_rows>
 struct lstm_cell {
     using built_in = lstm_cell;
     static constexpr std::size_t gates = 4;
     static constexpr std::size_t states = 2;
-    using listed = listed_lstm<sigmoid, tanh_, tanh_>;
+    using held = std::conditional_t<(Limit > 0), clip<-Limit, Limit>, linear>;
+    using listed = std::conditional_t<(Limit > 0), void, listed_lstm<sigmoid, tanh_, tanh_>>;
 
     template <std::size_t Other, class OtherRows>
-    using of_width = lstm_cell<Other, OtherRows>;
+    using of_width = lstm_cell<Other, Limit, OtherRows>;
 
     /// Of i, f, g and o, by number. A state has the two parts h and c.
     static constexpr auto part(auto& all, std::size_t which) { return math::stretch<Width>(all, which * Width); }
 
-    static constexpr auto next_cell = [](const auto& f, const auto& c, const auto& i, const auto& g) {
-        return f * c + i * g;
-    };
+    static constexpr auto next_cell = [](const auto& f, const auto& c, const auto& i, const auto& g)
+                                          CTNN_DETAIL_FLATTEN { return held::forward(f * c + i * g); };
 
     /// Each gate takes the place of its sum, where the backward step finds it.
     [[gnu::always_inline]] CTNN_DETAIL_FLATTEN static constexpr void step(auto& state, auto& sums,
@@ -53,10 +55,13 @@ struct lstm_cell {
         const auto f = math::part<Width>(from_input, Width);
         const auto g = math::part<Width>(from_input, 2 * Width);
         const auto o = math::part<Width>(from_input, 3 * Width);
-        const auto squashed = mapped(math::tanh, mapped(next_cell, f, part(state, 1), i, g));
+        const auto c = mapped(next_cell, f, part(state, 1), i, g);
+        const auto squashed = mapped(math::tanh, c);
 
         const auto dh = part(d_state, 0);
-        const auto dc = mapped(math::plus, part(d_state, 1), mapped(through_tanh, mapped(product, dh, o), squashed));
+        const auto d_held =
+            mapped(math::plus, part(d_state, 1), mapped(through_tanh, mapped(product, dh, o), squashed));
+        const auto dc = mapped(held::backward_from_output, d_held, c);
         map(part(from_input, 0), through_sigmoid, mapped(product, dc, g), i);
         map(part(from_input, 1), through_sigmoid, mapped(product, dc, part(state, 1)), f);
         map(part(from_input, 2), through_tanh, mapped(product, dc, i), g);
@@ -74,6 +79,9 @@ struct lstm_cell {
             };
             auto& c = state.at[Width + k];
             c = (through<sigmoid>(sum(1)) * c) + (through<sigmoid>(sum(0)) * through<tanh_>(sum(2)));
+            if constexpr (Limit > 0) {
+                c = through<held>(c);
+            }
             state.at[k] = through<sigmoid>(sum(3)) * through<tanh_>(c);
         }
     }
