@@ -83,6 +83,11 @@ inline constexpr bool is_linear_form = false;
 template <std::size_t... Size>
 inline constexpr bool is_linear_form<linear_form<Size...>> = true;
 
+/// A number that depends on inputs or outputs. Another kind of form has `+`, `*` and `compared_with_zero` of its own,
+/// and gets the other operators from here.
+template <class Expression>
+inline constexpr bool is_form = is_linear_form<Expression>;
+
 template <class Expression>
 inline constexpr bool is_condition = false;
 template <std::size_t... Size>
@@ -92,9 +97,14 @@ template <class Number>
 concept claim_number =
     (std::is_arithmetic_v<Number> && !std::is_same_v<Number, bool>) || std::is_same_v<Number, math::range>;
 
+template <class Expression>
+concept form_expression = is_form<Expression>;
+
 template <class A, class B>
-concept linear_operands =
-    (is_linear_form<A> && (is_linear_form<B> || claim_number<B>)) || (claim_number<A> && is_linear_form<B>);
+concept operands = (is_form<A> && (is_form<B> || claim_number<B>)) || (claim_number<A> && is_form<B>);
+
+template <class A, class B>
+concept linear_operands = operands<A, B> && is_form<A> == is_linear_form<A> && is_form<B> == is_linear_form<B>;
 
 template <class Expression>
 concept condition_expression = is_condition<Expression>;
@@ -115,7 +125,7 @@ constexpr math::range as_range(const Number& number) {
 
 template <class Operand>
 constexpr auto as_form(const Operand& operand) {
-    if constexpr (is_linear_form<Operand>) {
+    if constexpr (is_form<Operand>) {
         return operand;
     } else {
         return linear_form<0, 0, 0>{{}, as_range(operand)};
@@ -131,18 +141,18 @@ constexpr auto operator*(linear_form<Terms, Inputs, Outputs> form, const Number&
     return form;
 }
 
-template <claim_number Number, std::size_t... Size>
-constexpr auto operator*(const Number& number, const linear_form<Size...>& form) {
+template <claim_number Number, form_expression Form>
+constexpr auto operator*(const Number& number, const Form& form) {
     return form * number;
 }
 
-template <claim_number Number, std::size_t... Size>
-constexpr auto operator/(const linear_form<Size...>& form, const Number& number) {
+template <form_expression Form, claim_number Number>
+constexpr auto operator/(const Form& form, const Number& number) {
     return form * as_range(number).reciprocal();
 }
 
-template <std::size_t... Size>
-constexpr auto operator-(const linear_form<Size...>& form) {
+template <form_expression Form>
+constexpr auto operator-(const Form& form) {
     return form * -1;
 }
 
@@ -161,7 +171,7 @@ constexpr auto operator+(const A& a, const B& b) {
 }
 
 template <class A, class B>
-    requires linear_operands<A, B>
+    requires operands<A, B>
 constexpr auto operator-(const A& a, const B& b) {
     return a + -as_form(b);
 }
@@ -209,37 +219,37 @@ constexpr Condition operator!(Condition negated) {
 }
 
 template <class A, class B>
-    requires linear_operands<A, B>
+    requires operands<A, B>
 constexpr auto operator>(const A& a, const B& b) {
     return compared_with_zero(node_kind::positive, a - b);
 }
 
 template <class A, class B>
-    requires linear_operands<A, B>
+    requires operands<A, B>
 constexpr auto operator>=(const A& a, const B& b) {
     return compared_with_zero(node_kind::not_negative, a - b);
 }
 
 template <class A, class B>
-    requires linear_operands<A, B>
+    requires operands<A, B>
 constexpr auto operator<(const A& a, const B& b) {
     return compared_with_zero(node_kind::positive, b - a);
 }
 
 template <class A, class B>
-    requires linear_operands<A, B>
+    requires operands<A, B>
 constexpr auto operator<=(const A& a, const B& b) {
     return compared_with_zero(node_kind::not_negative, b - a);
 }
 
 template <class A, class B>
-    requires linear_operands<A, B>
+    requires operands<A, B>
 constexpr auto operator==(const A& a, const B& b) {
     return a >= b && a <= b;
 }
 
 template <class A, class B>
-    requires linear_operands<A, B>
+    requires operands<A, B>
 constexpr auto operator!=(const A& a, const B& b) {
     return a > b || a < b;
 }

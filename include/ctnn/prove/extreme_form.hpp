@@ -19,40 +19,22 @@ struct extreme_form {
     }
 };
 
-template <class Expression>
-inline constexpr bool is_extreme_form = false;
 template <class Operand>
-inline constexpr bool is_extreme_form<extreme_form<Operand>> = true;
+inline constexpr bool is_form<extreme_form<Operand>> = true;
 
 template <class Expression>
-concept any_form = is_extreme_form<Expression> || is_linear_form<Expression>;
+concept is_extreme_form = is_form<Expression> && !is_linear_form<Expression>;
 
 template <class A, class B>
-concept extreme_operands = (is_extreme_form<A> && (any_form<B> || claim_number<B>)) ||
-                           (is_extreme_form<B> && (any_form<A> || claim_number<A>));
+concept extreme_operands = operands<A, B> && (is_extreme_form<A> || is_extreme_form<B>);
 
 template <class Operand, claim_number Number>
 constexpr auto operator*(const extreme_form<Operand>& form, const Number& number) {
     return form.each([&](const Operand& one) { return one * number; }, as_range(number).upper <= 0);
 }
 
-template <claim_number Number, class Operand>
-constexpr auto operator*(const Number& number, const extreme_form<Operand>& form) {
-    return form * number;
-}
-
-template <class Operand, claim_number Number>
-constexpr auto operator/(const extreme_form<Operand>& form, const Number& number) {
-    return form * as_range(number).reciprocal();
-}
-
-template <class Operand>
-constexpr auto operator-(const extreme_form<Operand>& form) {
-    return form * -1;
-}
-
 /// It is found by its argument, so it leaves the C library's alone. The brackets keep Arduino's macro away.
-template <any_form Operand>
+template <form_expression Operand>
 constexpr extreme_form<Operand>(abs)(const Operand& form) {
     return {true, form, -form};
 }
@@ -67,56 +49,10 @@ constexpr auto operator+(const A& a, const B& b) {
     }
 }
 
-template <class A, class B>
-    requires extreme_operands<A, B>
-constexpr auto operator-(const A& a, const B& b) {
-    if constexpr (claim_number<B>) {
-        return a + -as_form(b);
-    } else {
-        return a + -b;
-    }
-}
-
 template <class Operand>
 constexpr auto compared_with_zero(node_kind kind, const extreme_form<Operand>& form) {
     return joined(form.is_larger ? node_kind::any : node_kind::all, compared_with_zero(kind, form.first),
                   compared_with_zero(kind, form.second));
-}
-
-template <class A, class B>
-    requires extreme_operands<A, B>
-constexpr auto operator>(const A& a, const B& b) {
-    return compared_with_zero(node_kind::positive, a - b);
-}
-
-template <class A, class B>
-    requires extreme_operands<A, B>
-constexpr auto operator>=(const A& a, const B& b) {
-    return compared_with_zero(node_kind::not_negative, a - b);
-}
-
-template <class A, class B>
-    requires extreme_operands<A, B>
-constexpr auto operator<(const A& a, const B& b) {
-    return b > a;
-}
-
-template <class A, class B>
-    requires extreme_operands<A, B>
-constexpr auto operator<=(const A& a, const B& b) {
-    return b >= a;
-}
-
-template <class A, class B>
-    requires extreme_operands<A, B>
-constexpr auto operator==(const A& a, const B& b) {
-    return a >= b && a <= b;
-}
-
-template <class A, class B>
-    requires extreme_operands<A, B>
-constexpr auto operator!=(const A& a, const B& b) {
-    return a > b || a < b;
 }
 
 } // namespace ctnn::detail::inline CTNN_TARGET

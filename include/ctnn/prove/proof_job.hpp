@@ -56,7 +56,19 @@ public:
         return answer;
     }
 
-    constexpr void advance(std::uint64_t budget) { run(budget); }
+    constexpr void advance(std::uint64_t budget) {
+        search_.attach(problem_->view(), memory_.attach());
+        attach_stack();
+        search_.advance(budget);
+        for (std::size_t i = 0; search_.attacker.found && i < sizes.inputs; ++i) {
+            refutation_.counterexample[i] = search_.attacker.input[i];
+        }
+        for (std::size_t i = 0; search_.attacker.found && i < sizes.outputs; ++i) {
+            refutation_.output[i] = search_.attacker.output[i];
+        }
+        search_.attach({}, {});
+        search_.waiting.attach(nullptr, 0);
+    }
 
     /// For a team, whose members hand regions to each other.
     constexpr region_stack& waiting() {
@@ -73,20 +85,6 @@ private:
         const std::size_t fitting = (std::size_t{1} << 18U) / one;
         return one * (fitting < 24 ? 24 : fitting > 256 ? 256 : fitting);
     }();
-
-    constexpr void run(std::uint64_t budget) {
-        search_.attach(problem_->view(), memory_.attach());
-        attach_stack();
-        search_.advance(budget);
-        for (std::size_t i = 0; search_.attacker.found && i < sizes.inputs; ++i) {
-            refutation_.counterexample[i] = search_.attacker.input[i];
-        }
-        for (std::size_t i = 0; search_.attacker.found && i < sizes.outputs; ++i) {
-            refutation_.output[i] = search_.attacker.output[i];
-        }
-        search_.attach({}, {});
-        search_.waiting.attach(nullptr, 0);
-    }
 
     constexpr void attach_stack() {
         if constexpr (grows) {
