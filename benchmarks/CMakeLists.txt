@@ -8,7 +8,7 @@ add_custom_target(sweep COMMAND all_floats USES_TERMINAL)
 # run.sh compiles these two itself. They are listed for the linter.
 add_library(compile_time_sources OBJECT EXCLUDE_FROM_ALL compile_time/ctnn.cpp compile_time/yardstick.cpp)
 target_link_libraries(compile_time_sources PRIVATE ctnn::ctnn)
-target_compile_definitions(compile_time_sources PRIVATE IN=2 HIDDEN=4 OUT=2 ROWS=4 EPOCHS=1)
+target_compile_definitions(compile_time_sources PRIVATE IN=2 HIDDEN=4 OUT=2 ACTIVATION=sigmoid ROWS=4 EPOCHS=1)
 
 add_subdirectory(prove)
 add_subdirectory(run_time)

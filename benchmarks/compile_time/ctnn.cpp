@@ -11,6 +11,8 @@ constexpr auto samples = [] {
     return all;
 }();
 
-constexpr auto start = ctnn::mlp<IN, HIDDEN, OUT>::random(1);
+constexpr auto start =
+    ctnn::network<ctnn::input<IN>, ctnn::dense<HIDDEN, ctnn::ACTIVATION>, ctnn::dense<OUT, ctnn::ACTIVATION>>::random(
+        1);
 constexpr ctnn::training recipe{.epochs = EPOCHS, .optimizer = ctnn::sgd{.rate = 0.1}};
 static_assert(ctnn::trained<start, samples, recipe> != start);

@@ -23,27 +23,32 @@ rate() {
     awk "BEGIN { print $1 * $rows / ($long - $short) }"
 }
 
-printf '%-12s %-9s %10s %10s %7s\n' compiler shape yardstick ctnn ratio
+printf '%-12s %-18s %10s %10s %7s\n' compiler network yardstick ctnn ratio
 for compiler in "$@"; do
     raised=-fconstexpr-ops-limit=4000000000
     [[ $compiler != *clang* ]] || raised=-fconstexpr-steps=2000000000
-    # The shape, then the epochs that take the yardstick and ctnn about a second.
-    while read -r in hidden out slow fast; do
+    # The shape, ctnn's activation, and the epochs that take each side about a second. The yardstick has only sigmoids.
+    while read -r in hidden out activation slow fast; do
         shape=(-DIN="$in" -DHIDDEN="$hidden" -DOUT="$out")
         yardstick=$(rate "$slow" "$compiler" "$raised" "${shape[@]}" yardstick.cpp)
-        ours=$(rate "$fast" "$compiler" "${shape[@]}" ctnn.cpp)
-        printf '%-12s %-9s %10.0f %10.0f %7.1f\n' "$compiler" "$in-$hidden-$out" "$yardstick" "$ours" \
+        ours=$(rate "$fast" "$compiler" "${shape[@]}" -DACTIVATION="$activation" ctnn.cpp)
+        printf '%-12s %-18s %10.0f %10.0f %7.1f\n' "$compiler" "$in-$hidden-$out $activation" "$yardstick" "$ours" \
             "$(awk "BEGIN { print $ours / $yardstick }")"
     done <<'SHAPES'
-2 4 2 60 300
-4 6 3 30 200
-13 7 3 15 120
-20 17 5 4 50
-64 32 10 1 15
+2 4 2 sigmoid 60 400
+4 6 3 sigmoid 30 250
+4 6 3 relu 30 300
+4 6 3 gelu 30 100
+13 7 3 sigmoid 15 150
+20 17 5 sigmoid 4 50
+64 32 10 sigmoid 1 15
 SHAPES
 done
 echo
+example=$(mktemp --suffix .cpp)
+trap 'rm "$example"' EXIT
+awk '/^```/ && n++ == 1 { exit } n && !/^```/' ../../README.md >"$example"
 for compiler in "$@"; do
-    printf '%-12s including ctnn.hpp %5.2f s, training and proving XOR %5.2f s\n' "$compiler" \
-        "$(seconds "$compiler" -include ctnn/ctnn.hpp -x c++ /dev/null)" "$(seconds "$compiler" ../../examples/train_and_prove.cpp)"
+    printf "%-12s including ctnn.hpp %5.2f s, the README's example %5.2f s\n" "$compiler" \
+        "$(seconds "$compiler" -include ctnn/ctnn.hpp -x c++ /dev/null)" "$(seconds "$compiler" "$example")"
 done
