@@ -2,11 +2,14 @@
 # another may be `// flags: THE FLAGS`.
 
 if(NOT CMAKE_SCRIPT_MODE_FILE)
+    # ctnn_must_fail(SOURCE [MOST_LINES])
     function(ctnn_must_fail source)
         cmake_path(ABSOLUTE_PATH source)
         cmake_path(GET source STEM name)
         set(most_lines 20) # Newer compilers quote more of the source around the same error.
-        if("${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}" MATCHES "^(GNU 12|Clang 19)\\.")
+        if(ARGC GREATER 1)
+            set(most_lines ${ARGV1})
+        elseif("${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}" MATCHES "^(GNU 12|Clang 19)\\.")
             set(most_lines 15)
         endif()
         if(NOT CTNN_SANITIZE)

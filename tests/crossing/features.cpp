@@ -35,6 +35,12 @@ TEST_CASE("a simplified network is close to its original, and has the same featu
     });
 }
 
+TEST_CASE("the prover takes a pair of networks as it takes one") {
+    CHECK(agreement::proves(side_by_side{simplified<drawn::net<0>>, drawn::net<0>}));
+    CHECK(agreement::proves(side_by_side{drawn::net<1>, drawn::in_int8<1>()}));
+    CHECK(agreement::proves(varying<1>(drawn::net<2>)));
+}
+
 TEST_CASE("a network with scaled targets has every feature") {
     using plain = network<input<3>, dense<4, relu>, dense<2>>;
     static constexpr sample<3, 2> rows[] = {{{0, 0, 0}, {1, -3}}, {{1, 1, 1}, {5, -2}}};

@@ -9,6 +9,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 using namespace ctnn;
 using rows::is_made_of;
@@ -59,6 +60,17 @@ TEST_CASE("every model gives its framework's outputs at run time") {
 TEST_CASE("an imputer fills a missing cell with its mean") {
     constexpr float mean = -0.012355673F; // the first of the model's imputed_value_floats
     CHECK(wanted_skl_imputer({NAN, 1, 2, 3}) == wanted_skl_imputer({mean, 1, 2, 3}));
+}
+
+TEST_CASE("an imported network that scales its inputs can be quantised") {
+    math::random_numbers random(1);
+    std::vector<sample<4, 3>> calibration(200);
+    for (auto& row : calibration) {
+        std::ranges::generate(row.input, [&] { return random.uniform(4.0F); });
+    }
+    const auto small = quantize(wanted_int8_scaler, calibration);
+    REQUIRE(small);
+    rows::check(small, CORPUS_FOLDER "/models/wanted_int8_scaler", 1e-6, 0.03);
 }
 
 TEST_CASE("a stream feeds the state outputs back as the state inputs") {

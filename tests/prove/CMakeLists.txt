@@ -7,6 +7,7 @@ if(CTNN_SANITIZE) # Optimising instrumented code would be most of the cost.
 endif()
 
 ctnn_must_fail_each()
+ctnn_must_fail(fail_at_length/too_large_for_the_compiler.cpp 25)
 
 if(NOT TARGET ctnn_importer)
     return()

@@ -13,13 +13,6 @@ endif()
 ctnn_must_fail_each()
 
 # These mistakes show only deep within a call, so their sentence comes with a longer backtrace.
-if(NOT CTNN_SANITIZE)
-    set(names int8_large_hinge int8_short_workspace stored_int8_too_short)
-    set(line_limits 50 50 70)
-    foreach(name most_lines IN ZIP_LISTS names line_limits)
-        add_test(NAME fail.${name} COMMAND "${CMAKE_COMMAND}" -DMOST_LINES=${most_lines}
-            "-DCOMPILER=${CMAKE_CXX_COMPILER}"
-            "-DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/fail_at_length/${name}.cpp" "-DINCLUDE=${PROJECT_SOURCE_DIR}/include"
-            "-DBOOST=${CTNN_BOOST_INCLUDE_DIR}" -P "${PROJECT_SOURCE_DIR}/cmake/must_fail.cmake")
-    endforeach()
-endif()
+ctnn_must_fail(fail_at_length/int8_large_hinge.cpp 50)
+ctnn_must_fail(fail_at_length/int8_short_workspace.cpp 50)
+ctnn_must_fail(fail_at_length/stored_int8_too_short.cpp 70)

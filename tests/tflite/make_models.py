@@ -112,6 +112,10 @@ def functions(x: tf.Tensor, y: tf.Tensor) -> list[tf.Tensor]:
     ]
 
 
+def sums(x: tf.Tensor) -> list[tf.Tensor]:
+    return [tf.reduce_sum(x, 3), tf.reduce_sum(x, [1, 2], keepdims=True), tf.reduce_sum(tf.nn.relu(x), [1, 2, 3])]
+
+
 def dead_filters() -> bytes:
     """Biases put some filters far below zero, so they are constant. Padding makes the last of them vary again."""
     biases = np.array([0, -40, 0.2, -40, -40], "f")
@@ -161,7 +165,9 @@ def fused_lstm() -> bytes:
 
 def save(folder: pathlib.Path, model: bytes, spread: float = 1, rows: int = 2) -> None:
     """Rows of bytes are decoded to floats."""
-    kernels = tf.lite.experimental.OpResolverType.BUILTIN_REF
+    kinds = tf.lite.experimental.OpResolverType
+    # The reference kernel for an int8 SUM does not rescale, and so gives nothing like the sum.
+    kernels = kinds.BUILTIN_WITHOUT_DEFAULT_DELEGATES if "sums" in folder.name else kinds.BUILTIN_REF
     runner = tf.lite.Interpreter(model_content=model, experimental_op_resolver_type=kernels)
     runner.allocate_tensors()
     tables: dict[str, list[str]] = {"inputs": [], "outputs": []}
@@ -201,6 +207,7 @@ def models() -> Iterator[tuple[str, bytes]]:
     yield "loops_float", from_keras((4, 2), cells, "float", batch=1)
     lookup = chain(layers.Rescaling(1.5), layers.Embedding(7, 3), layers.Bidirectional(layers.SimpleRNN(2)))
     yield "embedding_float", from_keras((4,), lookup, "float", batch=1)
+    yield "sums_int8", from_function([(1, 3, 4, 5)], sums, "int8")
 
 
 if __name__ == "__main__":
