@@ -74,7 +74,7 @@ struct sqrt_formula {
             const auto is_zero = magnitude(x) <= 0;
             const V given = where(is_zero, all<V, 1>(), x);
             if (surely_below(V((limits::min)()), given) && surely_below(given, V((limits::max)()))) [[likely]] {
-                return where(is_zero, x, root_of_normal(given));
+                return where(is_zero, x, root_of_normal(x));
             }
         }
         return with_extremes(
