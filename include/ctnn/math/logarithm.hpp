@@ -27,31 +27,49 @@ CTNN_DETAIL_FORMULA constexpr V with_extremes(const V& x, const V& result, const
     return where(x <= 0, not_positive, where(x <= spread<V, (limits::max)()>, result, x));
 }
 
+/// Which of the evaluator's lanes are positive, finite and normal. If all are, the choices above can be left out, and
+/// they are half of its work.
+template <lanes V>
+constexpr auto are_normal(const V& x) {
+    using limits = std::numeric_limits<element_of<V>>;
+    return (x >= spread<V, (limits::min)()>)&(x <= spread<V, (limits::max)()>);
+}
+
+/// log(x / 2^shift)
+template <lanes V>
+CTNN_DETAIL_FORMULA constexpr V log_of_normal(const V& x, const V& shift) {
+    using T = element_of<V>;
+    using F = format<T>;
+    using bits = bits_of<V>;
+    constexpr auto one = __builtin_bit_cast(unsigned_like<T>, T(1));
+    constexpr auto root_half = __builtin_bit_cast(unsigned_like<T>, T(0.7071067811865476));
+
+    // x = 2^n m, with m between sqrt(1/2) and sqrt(2).
+    const bits exponent = (bits(x) + (one - root_half)) >> F::mantissa_bits;
+    const V m = __builtin_bit_cast(V, bits(x) + one - (exponent << F::mantissa_bits));
+    const V n = __builtin_bit_cast(V, exponent + __builtin_bit_cast(unsigned_like<T>, F::rounder)) -
+                (F::rounder + T(F::bias)) - shift;
+
+    // log m = 2 (s + s^3 / 3 + s^5 / 5 + ...)
+    const V s = (m - 1) / (m + 1);
+    const V q = s * s;
+    const V series = q * (F::single ? polynomial<2.0 / 9, 2.0 / 7, 2.0 / 5, 2.0 / 3>(q)
+                                    : polynomial<2.0 / 21, 2.0 / 19, 2.0 / 17, 2.0 / 15, 2.0 / 13, 2.0 / 11, 2.0 / 9,
+                                                 2.0 / 7, 2.0 / 5, 2.0 / 3>(q));
+    return n * F::ln2_high + (s * 2 + (s * series + n * F::ln2_low));
+}
+
 struct log_formula {
     template <lanes V>
     CTNN_DETAIL_FORMULA constexpr V operator()(const V& x) const {
         using T = element_of<V>;
-        using F = format<T>;
-        using bits = bits_of<V>;
-        constexpr auto one = __builtin_bit_cast(unsigned_like<T>, T(1));
-        constexpr auto root_half = __builtin_bit_cast(unsigned_like<T>, T(0.7071067811865476));
-
-        // x = 2^n m, with m between sqrt(1/2) and sqrt(2).
-        const V normal = made_normal(x);
-        const bits exponent = (bits(normal) + (one - root_half)) >> F::mantissa_bits;
-        const V m = __builtin_bit_cast(V, bits(normal) + one - (exponent << F::mantissa_bits));
-        const V n = __builtin_bit_cast(V, exponent + __builtin_bit_cast(unsigned_like<T>, F::rounder)) -
-                    (F::rounder + T(F::bias)) -
-                    where(x < spread<V, (std::numeric_limits<T>::min)()>, all<V, 64>(), V{});
-
-        // log m = 2 (s + s^3 / 3 + s^5 / 5 + ...)
-        const V s = (m - 1) / (m + 1);
-        const V q = s * s;
-        const V series = q * (F::single ? polynomial<2.0 / 9, 2.0 / 7, 2.0 / 5, 2.0 / 3>(q)
-                                        : polynomial<2.0 / 21, 2.0 / 19, 2.0 / 17, 2.0 / 15, 2.0 / 13, 2.0 / 11,
-                                                     2.0 / 9, 2.0 / 7, 2.0 / 5, 2.0 / 3>(q));
-        const V result = n * F::ln2_high + (s * 2 + (s * series + n * F::ln2_low));
-        return with_extremes(x, result, all<V, -infinity<T>>());
+        if constexpr (!std::is_class_v<V>) {
+            if (in_every_lane(are_normal(x))) {
+                return log_of_normal(x, V{});
+            }
+        }
+        const V shift = where(x < spread<V, (std::numeric_limits<T>::min)()>, all<V, 64>(), V{});
+        return with_extremes(x, log_of_normal(made_normal(x), shift), all<V, -infinity<T>>());
     }
 };
 
@@ -70,7 +88,11 @@ struct sqrt_formula {
     template <lanes V>
     CTNN_DETAIL_FORMULA constexpr V operator()(const V& x) const {
         using limits = std::numeric_limits<element_of<V>>;
-        if constexpr (std::is_class_v<V> && sizeof(V) >= 16) { // An optimiser's mean squares are normal or zero.
+        if constexpr (!std::is_class_v<V>) { // An optimiser's mean squares are normal or zero.
+            if (const auto is_zero = x == V{}; in_every_lane(is_zero | are_normal(x))) {
+                return where(is_zero, x, root_of_normal(x));
+            }
+        } else if constexpr (sizeof(V) >= 16) {
             const auto is_zero = magnitude(x) <= 0;
             const V given = where(is_zero, all<V, 1>(), x);
             if (surely_below(V((limits::min)()), given) && surely_below(given, V((limits::max)()))) [[likely]] {
