@@ -244,12 +244,12 @@ int check_all() {
     check_against_the_compiler<windowed<input<3, 4, 4>, conv<5, uneven, tanh_>>>("a convolution");
     check_against_the_compiler<by_channel>("a layer with parameters for each channel");
     check_against_the_compiler<windowed<input<2, 10, 13>, max_pool<uneven>>>("max pooling");
-    check_against_the_compiler<windowed<input<1, 4, 5, 39>, average_pool<sliding{.size = 2}>>>("average pooling");
+    check_against_the_compiler<windowed<input<3, 4, 5, 39>, average_pool<sliding{.size = 2}>>>("average pooling");
     check_against_the_compiler<windowed<input<2, 19>, average_pool<sliding{.size = 3, .padding = 1}>>>(
         "average pooling");
-    check_against_the_compiler<windowed<input<19, 3, 7>, global_average_pool>>("global pooling");
-    check_special_numbers<input<2, 4, 16>, max_pool<sliding{.size = 2}>, average_pool<sliding{.size = 2}>>();
-    check_special_numbers<input<11, 11>, global_max_pool, global_average_pool>();
+    check_against_the_compiler<windowed<input<99, 3, 7>, global_average_pool>>("global pooling");
+    check_special_numbers<input<32, 4, 16>, max_pool<sliding{.size = 2}>, average_pool<sliding{.size = 2}>>();
+    check_special_numbers<input<187, 11>, global_max_pool, global_average_pool>();
 
     check_lanes_keep_apart(math::sigmoid, 1e3F, "the sigmoid");
     check_lanes_keep_apart(math::tanh, -1e3F, "tanh");

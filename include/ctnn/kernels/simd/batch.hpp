@@ -57,10 +57,12 @@ affine_of_neurons(T* y, std::size_t y_stride, const Table& table, std::size_t fi
     using half = block<T, Samples / 2, Samples / 2>;
     const rows_from_column<Table> weights{table, first};
 #ifdef __clang__ // Where no loop over groups is left, it keeps the inputs from tile to tile, and spills them.
-    constexpr unrolled form = Table::rows - 1 <= 2 * math::group_size ? unrolled::nothing : unrolled::each_group;
+    constexpr bool spills = Table::rows - 1 <= 2 * math::group_size;
 #else
-    constexpr unrolled form = unrolled::each_group;
+    constexpr bool spills = false;
 #endif
+    // A term is many instructions, so a loop costs little. It is far quicker to compile for three targets.
+    constexpr unrolled form = math::chooses_target || spills ? unrolled::nothing : unrolled::each_group;
     const auto sums =
         unrolled_weighted_sum<Table::rows - 1, 0, form>(batch_input<T, Samples, Offsets, K...>{x}, weights);
     (half{K % 2 * half::width}.store(y + ((first + (K / 2)) * y_stride),

@@ -42,11 +42,10 @@ public:
     /// y = finish(combine(combine(first tap, second tap), ...)), where padding counts as `padding`.
     [[gnu::flatten]] static void forward(auto* room, T* y, const T* x, T padding, const auto& combine,
                                          const auto& finish) {
-        constexpr std::size_t useful = is_global ? useful_bytes<T>(channels, window.taps)
-                                       : window.positions >= 16 && flat<math::most_register_bytes>::pays
-                                           ? useful_bytes<T>(window.positions, channels * window.taps)
-                                           : 0;
-        with_registers<widest, useful>([=, &combine, &finish] CTNN_DETAIL_KERNEL(Size) {
+        // Each target takes time to compile, and AVX-512 adds little, so only a large layer chooses, and up to AVX2.
+        constexpr bool chooses =
+            Pool::input.size() >= 2048 && (is_global ? channels > 4 : window.positions >= 16 && flat<32>::pays);
+        with_registers<widest, (chooses ? 32 : 0)>([=, &combine, &finish] CTNN_DETAIL_KERNEL(Size) {
             if constexpr (is_global) {
                 across_channels<Size>(y, x, combine, finish);
             } else {
