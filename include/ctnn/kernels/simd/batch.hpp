@@ -61,8 +61,9 @@ affine_of_neurons(T* y, std::size_t y_stride, const Table& table, std::size_t fi
 #else
     constexpr bool spills = false;
 #endif
-    // A term is many instructions, so a loop costs little. It is far quicker to compile for three targets.
-    constexpr unrolled form = math::chooses_target || spills ? unrolled::nothing : unrolled::each_group;
+    // A wide tile has so many instructions a term that a loop costs little, and that is far quicker to compile.
+    constexpr bool is_extra_target = math::chooses_target && !is_fallback(sizeof(T) * half::width);
+    constexpr unrolled form = is_extra_target || spills ? unrolled::nothing : unrolled::each_group;
     const auto sums =
         unrolled_weighted_sum<Table::rows - 1, 0, form>(batch_input<T, Samples, Offsets, K...>{x}, weights);
     (half{K % 2 * half::width}.store(y + ((first + (K / 2)) * y_stride),
