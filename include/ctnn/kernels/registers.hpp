@@ -145,7 +145,7 @@ constexpr std::size_t useful_bytes(std::size_t length, std::size_t count) {
 constexpr std::size_t parts_of(std::size_t count, std::size_t size) { return (count + size - 1) / size; }
 
 /// The numbers in the whole registers that hold `count`.
-constexpr std::size_t widened(std::size_t count, std::size_t lanes) { return parts_of(count, lanes) * lanes; }
+constexpr std::size_t rounded_up_to(std::size_t count, std::size_t lanes) { return parts_of(count, lanes) * lanes; }
 
 /// The size of each part, when `count` is shared evenly among as few parts of at most `most` as will hold it.
 constexpr std::size_t even_share(std::size_t count, std::size_t most) { return parts_of(count, parts_of(count, most)); }

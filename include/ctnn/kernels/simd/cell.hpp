@@ -33,7 +33,7 @@ class widened_cell {
     /// Beside many sums the wait is short, and the shuffles would be long to compile.
     static constexpr bool widens =
         Width % lanes != 0 && !is_fallback(Bytes) && Cell::gates * parts_of(Width, lanes) <= 12;
-    static constexpr std::size_t wide = widens ? widened(Width, lanes) : Width;
+    static constexpr std::size_t wide = widens ? rounded_up_to(Width, lanes) : Width;
     using cell = typename Cell::template of_width<wide, chosen_rows<Bytes>>;
     using sums = math::values<T, Cell::gates * wide>;
 
@@ -86,7 +86,7 @@ private:
         if constexpr (!widens) {
             simd::affine_with<Bytes, First, Bias, Count>(y.at, table, x, math::unchanged);
         } else {
-            alignas(Bytes) math::values<T, widened(Cell::gates * Width, Bytes / sizeof(T))> packed;
+            alignas(Bytes) math::values<T, rounded_up_to(Cell::gates * Width, Bytes / sizeof(T))> packed;
             simd::affine_with<Bytes, First, Bias, Count, true>(packed.at, table, x, math::unchanged);
             [&]<std::size_t... K>(std::index_sequence<K...>) __attribute__((always_inline)) {
                 (store_some<lanes>(y.at + (K * lanes),

@@ -54,13 +54,13 @@ struct [[gnu::may_alias]] widened_table {
 /// The most scratch that it needs under any flags.
 template <class T, std::size_t Gates, std::size_t Inputs, std::size_t Width>
 inline constexpr std::size_t recurrence_bytes =
-    sizeof(widened_table<T, Gates, Inputs, Width, widened(Width, 64 / sizeof(T))>);
+    sizeof(widened_table<T, Gates, Inputs, Width, rounded_up_to(Width, 64 / sizeof(T))>);
 
 /// Each step shows the first `Shown` numbers of the `state`.
 template <std::size_t Bytes, class Cell, std::size_t Inputs, std::size_t Width, std::size_t Shown, class T>
 [[gnu::always_inline]] CTNN_DETAIL_FLATTEN inline void recur_with(auto& scratch, T* __restrict y, const auto& table,
                                                                   T* state, const T* x, std::size_t steps) {
-    constexpr std::size_t wide = widened(Width, math::processor_width<T, Width, Bytes>);
+    constexpr std::size_t wide = rounded_up_to(Width, math::processor_width<T, Width, Bytes>);
     using layout = widened_table<T, Cell::gates, Inputs, Width, wide>;
     using cell = typename Cell::template of_width<wide, chosen_rows<Bytes>>;
     using sums = math::values<T, Cell::gates * wide>;
