@@ -181,6 +181,25 @@ template <bool Larger, bool Single, class Register>
 }
 #endif
 
+/// Whether a comparison of the evaluator's lanes came out true in all of them.
+template <class Mask>
+constexpr bool in_every_lane(const Mask& mask) {
+#ifdef __clang__
+    struct alignas(Mask) flags {
+        wchar_t set[__builtin_vectorelements(Mask) * sizeof(mask[0]) / sizeof(wchar_t)]; // Not its padding.
+    };
+    return !__builtin_wmemchr(__builtin_bit_cast(flags, mask).set, 0, sizeof(flags::set) / sizeof(wchar_t));
+#else
+    using word = std::conditional_t<sizeof(Mask) % 8 == 0, std::int64_t, std::int32_t>;
+    struct words {
+        word at[sizeof(Mask) / sizeof(word)];
+    };
+    return []<std::size_t... K>(const words& all, std::index_sequence<K...>) {
+        return (all.at[K] & ...) == -1;
+    }(__builtin_bit_cast(words, mask), std::make_index_sequence<sizeof(Mask) / sizeof(word)>{});
+#endif
+}
+
 template <std::size_t Lane, std::size_t Count>
 inline constexpr std::size_t or_last = Lane < Count ? Lane : Count - 1;
 
@@ -238,25 +257,6 @@ template <lanes V>
     }
 }
 
-/// Whether a comparison of the evaluator's lanes came out true in all of them.
-template <class Mask>
-constexpr bool in_every_lane(const Mask& mask) {
-#ifdef __clang__
-    struct alignas(Mask) flags {
-        wchar_t set[__builtin_vectorelements(Mask) * sizeof(mask[0]) / sizeof(wchar_t)]; // Not its padding.
-    };
-    return !__builtin_wmemchr(__builtin_bit_cast(flags, mask).set, 0, sizeof(flags::set) / sizeof(wchar_t));
-#else
-    using word = std::conditional_t<sizeof(Mask) % 8 == 0, std::int64_t, std::int32_t>;
-    struct words {
-        word at[sizeof(Mask) / sizeof(word)];
-    };
-    return []<std::size_t... K>(const words& all, std::index_sequence<K...>) {
-        return (all.at[K] & ...) == -1;
-    }(__builtin_bit_cast(words, mask), std::make_index_sequence<sizeof(Mask) / sizeof(word)>{});
-#endif
-}
-
 /// True only if `a < b` in every lane, and false wherever that is not cheap to tell. It lets a formula skip a step that
 /// seldom matters: a branch that the processor predicts adds nothing to the wait for the result.
 template <lanes V>
@@ -290,7 +290,7 @@ template <auto Low, auto High, int Harmless = 0, lanes V>
 #ifdef __clang__
     // Nearly always every lane is well inside, which Clang's evaluator can tell from the bits at a third of the price.
     if constexpr (!std::is_class_v<V> && Low < 0 && High > 0) {
-        if (in_every_lane(bits_of<V>(x) << 1U < detail::bits<V, (-Low < High ? -Low : High)> << 1U)) {
+        if (detail::in_every_lane(bits_of<V>(x) << 1U < detail::bits<V, (-Low < High ? -Low : High)> << 1U)) {
             return x;
         }
     }

@@ -22,7 +22,7 @@ inline constexpr bool skipping_pays = Inputs > math::group_size&& Inputs * sizeo
 /// Whether the product of two such numbers can be added 2^40 times with no overflow.
 template <math::lanes V>
 constexpr bool is_modest(V x) {
-    return math::in_every_lane((x < math::detail::spread<V, 0x1p40>)&(x > math::detail::spread<V, -0x1p40>));
+    return math::detail::in_every_lane((x < math::detail::spread<V, 0x1p40>)&(x > math::detail::spread<V, -0x1p40>));
 }
 
 /// Whether zeros may be skipped as a `lane_table` begins to learn.
@@ -30,7 +30,8 @@ template <class Table, class Row = typename Table::row>
 constexpr bool allows_skipping(const Table& table) {
     if constexpr (skipping_pays<Table::rows - 1, Row>) {
         for (const Row& row : table.at) {
-            if (!is_modest(row) || !math::in_every_lane(math::bits_of<Row>(row) != math::detail::bits<Row, -0.0>)) {
+            if (!is_modest(row) ||
+                !math::detail::in_every_lane(math::bits_of<Row>(row) != math::detail::bits<Row, -0.0>)) {
                 return false;
             }
         }
@@ -44,7 +45,7 @@ inline constexpr int most_vain_looks = 32;
 /// Whether there are zeros to skip. An input that is not modest ends the search too.
 template <math::lanes V>
 constexpr bool has_zeros_to_skip(V x, int& looks_left) {
-    looks_left = !is_modest(x) ? 0 : (math::in_every_lane(x != V{}) ? looks_left - 1 : most_vain_looks);
+    looks_left = !is_modest(x) ? 0 : (math::detail::in_every_lane(x != V{}) ? looks_left - 1 : most_vain_looks);
     return looks_left == most_vain_looks;
 }
 
