@@ -6,7 +6,7 @@ if(CTNN_SANITIZE)
 endif()
 
 add_library(static_tests OBJECT forms.cpp free_names.cpp large.cpp layers.cpp long_steps.cpp macros.cpp one_neuron.cpp
-    pitfalls.cpp skipped_zeros.cpp)
+    pitfalls.cpp skipped_zeros.cpp wide_training.cpp)
 target_link_libraries(static_tests PRIVATE ctnn::ctnn ctnn_warnings)
 
 # Those that also have something to compare at run time.

@@ -84,10 +84,16 @@ constexpr void add_affine_gradient(Table& gradient, const X& x, const typename T
     nearby<X> inputs = x;
     if constexpr (X::count <= longest_piece) {
         add_multiples<First, Bias>(gradient.at, inputs.at, delta, std::make_index_sequence<X::count>{});
-    } else {
-        for (std::size_t i = 0; i < X::count; ++i) {
-            gradient.at[First + i] += delta * inputs.at[i];
+    } else { // Piece by piece, as in `map`. A turn of a loop for each input would use up Clang's statements.
+        const auto add_piece = []<std::size_t... I>(auto& rows, const auto& from, auto step, std::size_t first,
+                                                    std::index_sequence<I...> /*places*/) {
+            static_cast<void>(all_at_once{(rows[First + first + I] += step * from[first + I], 0)...});
+        };
+        constexpr std::size_t last = ((X::count - 1) % longest_piece) + 1;
+        for (std::size_t first = 0; first < X::count - last; first += longest_piece) {
+            add_piece(gradient.at, inputs.at, delta, first, std::make_index_sequence<longest_piece>{});
         }
+        add_piece(gradient.at, inputs.at, delta, X::count - last, std::make_index_sequence<last>{});
         gradient.at[Bias] += delta;
     }
 }
