@@ -4,7 +4,7 @@
 // An activation is a struct of formulas over lanes: `forward(z)`, and one way back. `backward_from_output(dy, y)` is
 // the cheaper, since y is at hand; `backward(dy, z)` has a dense layer compute its weighted sums z again. One of ctnn's
 // own that is z gate(z) also has `backward_from_gate`, so that training in the compiler computes the gate once. For the
-// prover it has `bounds`, which layers/bounds.hpp describes.
+// prover an activation has `bounds`, which layers/bounds.hpp describes.
 #pragma once
 
 #include <ctnn/layers/forms.hpp>

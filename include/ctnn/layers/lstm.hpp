@@ -59,9 +59,10 @@ struct lstm_cell {
         const auto squashed = mapped(math::tanh, c);
 
         const auto dh = part(d_state, 0);
-        const auto d_held =
-            mapped(math::plus, part(d_state, 1), mapped(through_tanh, mapped(product, dh, o), squashed));
-        const auto dc = mapped(held::backward_from_output, d_held, c);
+        const auto through_limit = [](const auto& later, const auto& shown, const auto& cell)
+                                       CTNN_DETAIL_FLATTEN { return held::backward_from_output(later + shown, cell); };
+        const auto dc =
+            mapped(through_limit, part(d_state, 1), mapped(through_tanh, mapped(product, dh, o), squashed), c);
         map(part(from_input, 0), through_sigmoid, mapped(product, dc, g), i);
         map(part(from_input, 1), through_sigmoid, mapped(product, dc, part(state, 1)), f);
         map(part(from_input, 2), through_tanh, mapped(product, dc, i), g);

@@ -49,6 +49,7 @@ struct dense_step<Layer, Slot, WantsDx, Next, Table, Row, Dx, std::index_sequenc
     using T = typename Table::value_type;
     using activation = typename Layer::activation;
     static constexpr std::size_t inputs = Table::rows - 1;
+    using plain = padded<T, Table::columns>;
     using every_input = std::make_index_sequence<inputs>;
     static constexpr bool is_last = !requires { typename Next::activation; };
     static constexpr bool has_few_inputs = sizeof...(I) != 0;
@@ -86,11 +87,11 @@ struct dense_step<Layer, Slot, WantsDx, Next, Table, Row, Dx, std::index_sequenc
         if constexpr (is_last) {
             delta = Next::run(lesson, self_gated<activation> ? z * kept : kept);
         } else if constexpr (!Next::has_few_inputs) {
-            delta = Next::begin(lesson, __builtin_bit_cast(plain, self_gated<activation> ? z * kept : kept).at);
+            delta = Next::begin(lesson, __builtin_bit_cast(plain, self_gated<activation> ? z * kept : kept).row);
         } else {
 #ifdef __clang__ // It cannot evaluate `v[i]`.
             const auto y = __builtin_bit_cast(plain, self_gated<activation> ? z * kept : kept);
-            delta = Next::run(lesson, y.at[N]...);
+            delta = Next::run(lesson, y.row.at[N]...);
 #else
             Row y = self_gated<activation> ? z * kept : kept;
             delta = Next::run(lesson, (y[N] - Next::zero)...);
@@ -142,8 +143,7 @@ struct dense_step<Layer, Slot, WantsDx, Next, Table, Row, Dx, std::index_sequenc
     static constexpr auto outputs(const auto& weights, const math::values<T, inputs> x) {
         nearby<Table> table = weights.Slot::value;
         const auto y = __builtin_bit_cast(
-            padded<T, Table::columns>,
-            activation::forward(folded<inputs>::template weighted_sum<0>(table.at, x.at) + table.at[inputs]));
+            plain, activation::forward(folded<inputs>::template weighted_sum<0>(table.at, x.at) + table.at[inputs]));
         if constexpr (is_last) {
             return __builtin_bit_cast(std::array<T, Table::columns>, y.row);
         } else {
@@ -171,9 +171,9 @@ private:
 #ifdef __clang__
         const auto lanes = __builtin_bit_cast(plain, products);
         if constexpr (Table::columns <= math::group_size) {
-            return (... + lanes.at[N]);
+            return (... + lanes.row.at[N]);
         } else {
-            return folded<Table::columns>::sum(lanes.at);
+            return folded<Table::columns>::sum(lanes.row.at);
         }
 #else
         if constexpr (Table::columns <= math::group_size) {
@@ -183,11 +183,6 @@ private:
         }
 #endif
     }
-
-    /// A row as an array, to which it can be cast.
-    struct alignas(sizeof(Row)) plain {
-        T at[Table::columns];
-    };
 
 #ifndef __clang__
     static constexpr auto last_repeated = []<std::size_t... Lane>(std::index_sequence<Lane...>) {

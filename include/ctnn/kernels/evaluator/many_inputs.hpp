@@ -17,7 +17,7 @@ namespace ctnn::kernels::inline CTNN_TARGET::evaluator {
 
 /// In a smaller table, looking for zeros costs more than it spares.
 template <std::size_t Inputs, class Row>
-inline constexpr bool skipping_pays = Inputs > math::group_size&& Inputs * sizeof(Row) >= 1024;
+inline constexpr bool skipping_pays = (Inputs > math::group_size) && (Inputs * sizeof(Row) >= 1024);
 
 /// Whether the product of two such numbers can be added 2^40 times with no overflow.
 template <math::lanes V>
